@@ -8,6 +8,8 @@ from typing import NamedTuple
 SHORT_ID = 7
 # How the id of a row that nearly proves a player begins. Such a row is never stored.
 NEAR_MISS = "n"
+# A row sent during the deadline's own second is on time.
+DEADLINE_LASTS = 1
 
 
 @dataclass(slots=True)
@@ -75,4 +77,4 @@ class Problem(NamedTuple):
 
 def on_time(sent: float | None, deadline: float) -> bool:
     """Up to and including the deadline's second."""
-    return sent is not None and sent < deadline + 1
+    return sent is not None and sent < deadline + DEADLINE_LASTS

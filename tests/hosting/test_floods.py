@@ -13,7 +13,8 @@ from sheethost.engine.narrator import Narrator
 from sheethost.hosting.host import Host
 from sheethost.sync.intake import allowance, successors
 from sheethost.sync.intake.allowance import MOST_ROWS, Standing, within_allowance
-from sheethost.sync.picking import Rulings, pick
+from sheethost.sync.picking import pick
+from sheethost.sync.receipts import Rulings
 from sheethost.sync.submissions import Submission
 from tests.hosted import NAMES, SEATED, code_of, players, run, seatfood_file
 

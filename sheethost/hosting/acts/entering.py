@@ -14,7 +14,7 @@ from sheethost.sync.chat.moves import is_plain_answer, read_move
 from sheethost.sync.chat.phrases import how_to_say
 from sheethost.sync.chat.speakers import by_speaker
 from sheethost.sync.headers import Headers
-from sheethost.sync.picking import COUNTS, REPLACED
+from sheethost.sync.receipts import COUNTS, REPLACED
 from sheethost.sync.submissions import host_entry
 from sheethost.views.host import answers_text
 

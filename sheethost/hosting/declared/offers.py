@@ -17,7 +17,7 @@ def facts(match: "Match") -> dict[str, str]:
 
 def rows_to_accept(match: "Match") -> dict[str, str]:
     """The latest rows that are set aside, and that could still count."""
-    from sheethost.sync.picking import LATE, VOIDED, WAITING
+    from sheethost.sync.receipts import LATE, VOIDED, WAITING
 
     rows = _unresolved_rows(match)
     return _latest(
@@ -27,7 +27,7 @@ def rows_to_accept(match: "Match") -> dict[str, str]:
 
 def things_to_void(match: "Match") -> dict[str, str]:
     """The host's own standing entries, then the latest rows."""
-    from sheethost.sync.picking import VOIDED
+    from sheethost.sync.receipts import VOIDED
 
     entries = {
         act.id: f"{act.id}: {act.text}"

@@ -19,7 +19,7 @@ from sheethost.hosting.open_phase.resolving import (
     plan_resolve,
 )
 from sheethost.hosting.open_phase.responses import LastFetch
-from sheethost.sync.picking import COUNTS, REPLACED
+from sheethost.sync.receipts import COUNTS, REPLACED
 from sheethost.sync.submissions import Problem
 from sheethost.views.bulletin import time_text
 

@@ -17,7 +17,7 @@ from sheethost.engine.ledger import Adjustment
 from sheethost.engine.play import Correction
 from sheethost.engine.questions import Move
 from sheethost.hosting.settings import Settings
-from sheethost.sync.picking import Remark
+from sheethost.sync.receipts import Remark
 from sheethost.sync.senders import Retired
 from sheethost.sync.submissions import Submission
 

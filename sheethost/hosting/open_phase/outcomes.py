@@ -10,7 +10,7 @@ from sheethost.hosting.journal.release_remarks import with_question
 from sheethost.hosting.match import Match
 from sheethost.hosting.open_phase import old_links
 from sheethost.hosting.open_phase.responses import LastFetch, fates_when_resolved
-from sheethost.sync.picking import COUNTS, LATE, VOIDED, Picked, Receipt, Remark, Rulings, pick
+from sheethost.sync.receipts import COUNTS, LATE, VOIDED, Picked, Remark, Rulings
 from sheethost.sync.submissions import Problem, Submission, on_time
 
 MISSED = "on time, but found after its phase was resolved"
@@ -21,6 +21,11 @@ _MOST_LISTED = 10
 def pick_phase(match: Match, phase: str) -> Picked:
     """The rows of the open phase are judged. Those of a later one can only be read."""
     rows = match.rows.of_phase(phase)
+    if not rows:
+        return Picked.from_no_rows(match.roster.ids)
+    # It loads pandas, which a phase with no rows can do without.
+    from sheethost.sync.picking import pick
+
     views = match.play.views if phase == match.phase else {}
     rulings = Rulings(match.rows.accepted, match.rows.voided)
     return pick(rows, match.timeline.closes_at(phase), rulings, match.narrator, views.get)
@@ -46,7 +51,7 @@ class RowOutcomes:
 def row_outcomes(match: Match, fetched: LastFetch) -> RowOutcomes:
     """What has become of every stored row, and who should hear of it."""
     players = match.roster.ids
-    picked = Picked({player: Receipt() for player in players})
+    picked = Picked.from_no_rows(players)
     if match.phase:
         picked = pick_phase(match, match.phase)
     result = RowOutcomes(

@@ -1,7 +1,6 @@
 """All that a reader of a match can see, as values that can be compared."""
 
 from collections.abc import Mapping, Sequence
-from copy import deepcopy
 from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -12,7 +11,8 @@ from sheethost.engine.events import BALANCE
 from sheethost.engine.narrator import Narrator
 from sheethost.engine.play import Play
 from sheethost.lab.checks.addressing import said_to
-from sheethost.sync.picking import Receipt
+from sheethost.lab.checks.copying import own_copy
+from sheethost.sync.receipts import Receipt
 from sheethost.views.bulletin import Bulletin
 from sheethost.views.plain import tab_text
 from sheethost.views.private import PlayerInbox, private_tab
@@ -60,7 +60,7 @@ class Sight:
     def _judged(self, view: View, sent: Move) -> tuple[Move, list[str]]:
         refused: list[str] = []
         move = check_move(
-            self.game, view, deepcopy(sent), lambda key, error: refused.append(f"{key}: {error}")
+            self.game, view, own_copy(sent), lambda key, error: refused.append(f"{key}: {error}")
         )
         return move, refused
 

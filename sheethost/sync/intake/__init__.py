@@ -38,6 +38,8 @@ def take_in(
     schedule: table.Schedule,
 ) -> Intake:
     """Find whose each row is, its phase and its id, and set the known ones apart."""
+    if frame.empty:
+        return Intake([], {}, Successors(), [])
     placed = table.placed(frame, senders, schedule)
     is_proven = placed["sender"] != ""
     rows = table.identified(placed[is_proven], game)

@@ -4,14 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import pandas as pd
 
 from sheethost.engine.events import View
 from sheethost.engine.narrator import Narrator
 from sheethost.engine.questions import split_column
-from sheethost.sync.answers import Answer, judge, parts_of
+from sheethost.sync.answers import judge, parts_of
+from sheethost.sync.picking.lateness import are_on_time, frame_of
+from sheethost.sync.picking.latest import answers_of, changes, latest
 from sheethost.sync.submissions import Submission
 
 # For each player in each phase. Phases that have no deadline yet share one allowance.
@@ -19,7 +20,6 @@ MOST_ROWS = 200
 MOST_BYTES = 100_000
 _LONGEST_JUNK = 200
 _SENDING = ["player", "phase"]
-_QUESTION = [*_SENDING, "question"]
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,11 @@ def within_allowance(
     stored: Sequence[Submission], new: Sequence[Submission], standing: Standing
 ) -> Kept:
     """A row left out stays in the responses, so it is weighed again after any ruling or undo."""
-    if not new:
-        return Kept([])
-    rows = _table([row for row in (*stored, *new) if not row.by_host], standing)
+    sent = [row for row in (*stored, *new) if not row.by_host]
+    # The usual case: all the players together are within one allowance.
+    if not new or (len(sent) <= MOST_ROWS and sum(map(_size, sent)) <= MOST_BYTES):
+        return Kept(list(new))
+    rows = _table(sent, standing)
     sendings = rows.groupby(_SENDING, sort=False)
     rows["is_over"] = (sendings.cumcount() >= MOST_ROWS) | (sendings["size"].cumsum() > MOST_BYTES)
     if not rows["is_over"].any():
@@ -64,8 +66,8 @@ def within_allowance(
     floods = rows[rows.groupby(_SENDING)["is_over"].transform("any")]
     floods = floods.sort_values(["sent", "number"], kind="stable", na_position="first")
     # The very latest shows its sender what became of it, even if it is late or from an old link.
-    latest = floods.groupby(_SENDING).tail(1)
-    needed = {*standing.settled, *latest["id"], *_deciding(floods, standing)}
+    last_sent = floods.groupby(_SENDING).tail(1)
+    needed = {*standing.settled, *last_sent["id"], *_deciding(floods, standing)}
     spare = floods[floods["is_over"] & ~floods["id"].isin(needed)]
     spare_ids, over_ids = set(spare["id"]), set(floods["id"][floods["is_over"]])
     kept = []
@@ -80,16 +82,17 @@ def within_allowance(
 
 
 def _table(rows: Sequence[Submission], standing: Standing) -> pd.DataFrame:
-    columns = {
-        "id": [row.id for row in rows],
-        "player": [row.player for row in rows],
-        "phase": [row.phase if row.phase in standing.deadlines else "" for row in rows],
-        "sent": pd.Series([row.sent for row in rows], dtype=float),
-        "number": pd.Series([row.row for row in rows], dtype=float),
-        "size": [len(json.dumps(row.cells)) for row in rows],
-        "whole": pd.Series(list(rows), dtype=object),
-    }
-    return pd.DataFrame(columns)
+    frame = frame_of(rows)
+    return frame.assign(
+        phase=frame["phase"].where(frame["phase"].isin(standing.deadlines.keys()), ""),
+        sent=frame["sent"].astype(float),
+        number=pd.Series([row.row for row in rows], dtype=float),
+        size=list(map(_size, rows)),
+    )
+
+
+def _size(row: Submission) -> int:
+    return len(json.dumps(row.cells))
 
 
 def _deciding(floods: pd.DataFrame, standing: Standing) -> set[str]:
@@ -97,34 +100,19 @@ def _deciding(floods: pd.DataFrame, standing: Standing) -> set[str]:
 
     The last two changes of answer are among them, since they fix its place in the order of answers.
     """
-    is_on_time = floods["sent"] < floods["phase"].map(standing.deadlines).astype(float) + 1
-    may_count = floods["phase"].isin(standing.ahead) & ~floods["id"].isin(standing.voided)
-    answers = _valid_answers(floods["whole"][is_on_time & may_count], standing)
-    questions = answers.groupby(_QUESTION)
-    changes = answers[answers["meaning"] != questions["meaning"].shift()]
-    first = answers[~answers["is_withdrawal"].astype(bool)].groupby(_QUESTION).head(1)
-    last_changes = changes.groupby(_QUESTION).tail(2)
-    return {*first["id"], *questions.tail(1)["id"], *last_changes["id"]}
-
-
-def _valid_answers(rows: "pd.Series[Any]", standing: Standing) -> pd.DataFrame:
-    """A line for each answer that stands. Equal answers have the same number as their `meaning`."""
     views = standing.views()
-    judged: dict[tuple[Any, ...], tuple[Answer, int]] = {}
-    meanings: dict[str, int] = {}
-    lines = []
-    for row in rows:
-        for key, cells in parts_of(row).items():
-            same = (row.player, row.phase, key, *cells.items())
-            if same not in judged:
-                view = views[row.player] if row.phase == standing.ahead[0] else None
-                answer = judge(standing.narrator, view, key, cells)
-                said = repr((answer.value, answer.is_withdrawal))
-                judged[same] = answer, meanings.setdefault(said, len(meanings))
-            answer, meaning = judged[same]
-            if answer.stands:
-                lines.append((row.id, row.player, row.phase, key, meaning, answer.is_withdrawal))
-    return pd.DataFrame(lines, columns=["id", *_QUESTION, "meaning", "is_withdrawal"])
+
+    def view_for(row: Submission) -> View | None:
+        return views[row.player] if row.phase == standing.ahead[0] else None
+
+    deadlines = floods["phase"].map(standing.deadlines).astype(float)
+    may_count = floods["phase"].isin(standing.ahead) & ~floods["id"].isin(standing.voided)
+    timely = floods["whole"][may_count & are_on_time(floods["sent"], deadlines)]
+    answers = answers_of(timely, standing.narrator, view_for)
+    valid = answers[answers["stands"]]
+    first = valid[~valid["is_withdrawal"]].drop_duplicates("question")
+    last_changes = changes(valid).groupby("question").tail(2)
+    return {row.id for row in pd.concat([first, latest(valid), last_changes])["whole"]}
 
 
 def _without_junk(row: Submission, narrator: Narrator) -> Submission:

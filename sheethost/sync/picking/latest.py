@@ -1,0 +1,66 @@
+"""Rows' answers as a frame, and which of them stands for each player's question."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from sheethost.engine.events import View
+from sheethost.engine.narrator import Narrator
+from sheethost.sync.answers import Answer, judge, parts_of
+from sheethost.sync.submissions import Submission
+
+_COLUMNS = ["place", "whole", "key", "question", "typed", "answer", "meaning"]
+_FLAGS = ["stands", "is_withdrawal", "is_final", "by_host"]
+
+
+def answers_of(
+    rows: "pd.Series[Any]", narrator: Narrator, view_for: Callable[[Submission], View | None]
+) -> pd.DataFrame:
+    """A line for each answer of these rows, which come in time order.
+
+    `place` is the row's index. One player's answers to one question of a phase share a number as
+    their `question`. Among those, `typed` is equal for the same cells, and `meaning` for any that
+    say the same.
+    """
+    questions: dict[tuple[str, str | None, str], int] = {}
+    judged: dict[tuple[Any, ...], Answer] = {}
+    lines = []
+    for place, row in rows.items():
+        view = view_for(row)
+        for key, cells in parts_of(row).items():
+            question = questions.setdefault((row.player, row.phase, key), len(questions))
+            typed = (question, *cells.items())
+            if typed not in judged:
+                judged[typed] = judge(narrator, view, key, cells)
+            answer = judged[typed]
+            meaning = (answer.value, answer.is_withdrawal)
+            # Before its phase opens no answer is final, since the first may yet prove illegal.
+            is_final = view is not None and narrator.game.questions_by_key[key].final
+            flags = (answer.stands, answer.is_withdrawal, is_final, row.by_host)
+            lines.append((place, row, key, question, typed, answer, meaning, *flags))
+    answers = pd.DataFrame(lines, columns=[*_COLUMNS, *_FLAGS], dtype=object)
+    return answers.assign(**{flag: answers[flag].astype(bool) for flag in _FLAGS})
+
+
+def are_after_final(answers: pd.DataFrame) -> "pd.Series[bool]":
+    """Which answers try to change a final one. Only the host may, and that starts it afresh."""
+    if not answers["is_final"].any():
+        return answers["is_final"]
+    is_ruling = answers["by_host"] & answers["stands"]
+    between_rulings = [answers["question"], is_ruling.groupby(answers["question"]).cumsum()]
+    given = answers["meaning"].where(answers["stands"] & ~answers["is_withdrawal"])
+    is_settled = given.notna().groupby(between_rulings).cummax()
+    repeats = given == given.groupby(between_rulings).transform("first")
+    return answers["is_final"] & is_settled & ~repeats & ~answers["by_host"]
+
+
+def changes(standing: pd.DataFrame) -> pd.DataFrame:
+    """Those of these answers that do not just repeat the one before."""
+    meanings = standing["meaning"]
+    return standing[meanings != meanings.groupby(standing["question"], sort=False).shift()]
+
+
+def latest(standing: pd.DataFrame) -> pd.DataFrame:
+    """The last of these answers to each question."""
+    return standing.drop_duplicates("question", keep="last")
