@@ -106,11 +106,13 @@ def proof_fields(identity: Identity, roster: Roster, rules: Rules) -> list[Field
     return []
 
 
-def known_answers(form: Form, game: Game[Any], view: View) -> dict[str, str]:
+def known_answers(
+    form: Form, game: Game[Any], routes: Sequence[Route], view: View
+) -> dict[str, str]:
     """What a player's own link can answer for them in the open phase, by key."""
     if view.phase is None:
         return {}
-    answers, route = {"phase": view.phase}, route_for(game, view)
+    answers, route = {"phase": view.phase}, route_for(game, routes, view)
     for box in form.pages[0].fields:
         if box.key == ROLE and route:
             ways = [choice for choice, page in box.leads_to.items() if page == route.key]

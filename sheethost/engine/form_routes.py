@@ -1,6 +1,7 @@
 """The pages of a game's form: one for each set of questions that somebody may have to answer."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from sheethost.engine.checking import open_questions
@@ -30,17 +31,18 @@ def stages_of(game: Game[Any]) -> dict[tuple[str, ...], list[Question]]:
     """The declared phases that ask the same questions, with those questions."""
     by_keys: dict[tuple[str, ...], list[str]] = {}
     for phase in game.phases:
-        keys = tuple(question.key for question in game.questions if _is_asked(question, phase))
-        by_keys.setdefault(keys, []).append(phase)
+        asked = [one.key for one in game.questions if _is_asked(tuple(one.phases), phase)]
+        by_keys.setdefault(tuple(asked), []).append(phase)
     stages = {}
     for keys, phases in by_keys.items():
         stages[tuple(phases)] = [game.questions_by_key[key] for key in keys]
     return stages
 
 
-def _is_asked(question: Question, declared: str) -> bool:
+@cache
+def _is_asked(phases: tuple[str, ...], declared: str) -> bool:
     """A question for vote-1 alone still needs its place on the page of every vote."""
-    return any(is_among(phase, [declared]) for phase in question.phases)
+    return any(is_among(phase, [declared]) for phase in phases)
 
 
 def roles_by_questions(
@@ -89,14 +91,14 @@ def _stage_title(declared: Sequence[str], phases: tuple[str, ...]) -> str:
     return f"{titles[0]} to {titles[-1].removeprefix(f'{stem} ')}"
 
 
-def route_for(game: Game[Any], view: View) -> Route | None:
+def route_for(game: Game[Any], routes: Sequence[Route], view: View) -> Route | None:
     """The shortest page that asks all that this player can do now.
 
     There is none if the game's `objection` leaves them the questions of several roles.
     """
     wanted = {question.key for question in open_questions(game, view)}
     fitting = []
-    for route in routes_of(game):
+    for route in routes:
         asked = {question.key for question in route.questions}
         if is_among(view.phase, route.phases) and wanted <= asked:
             fitting.append(route)

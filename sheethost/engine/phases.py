@@ -1,7 +1,7 @@
 """The order of a game's phases, some of which may repeat without limit."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -140,11 +140,13 @@ def read_phases(declared: tuple[str, ...]) -> Phases:
     return Phases(declared)
 
 
-def is_among(phase: str | None, declared: Iterable[str]) -> bool:
+def is_among(phase: str | None, declared: Collection[str]) -> bool:
     """Whether a phase is one of these, where `vote-#` stands for every vote."""
     if phase is None:
         return False
-    return any(name == phase or _is_numbered_as(phase, name) for name in declared)
+    if phase in declared:
+        return True
+    return NUMBER in "".join(declared) and any(_is_numbered_as(phase, name) for name in declared)
 
 
 def _is_numbered_as(phase: str, name: str) -> bool:

@@ -191,6 +191,8 @@ def _same(one: Any, other: Any, names: set[str]) -> bool:
     if isinstance(one, list) and isinstance(other, list):
         pairs = zip(one, other, strict=True)
         return len(one) == len(other) and all(_same(*pair, names) for pair in pairs)
+    if type(one) is type(other) and one == other:
+        return True
     if _NUMBER.fullmatch(str(one)) and _NUMBER.fullmatch(str(other)) and other not in names:
         return Fraction(str(one)) == Fraction(str(other))
-    return type(one) is type(other) and one == other
+    return False

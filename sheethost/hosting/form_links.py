@@ -12,5 +12,5 @@ def lasting_answers(match: Match, player: str) -> dict[str, str]:
 
 def own_answers(match: Match, form: Form, player: str) -> dict[str, str]:
     """For the link on their sheet, which is redrawn each phase: also the phase and their page."""
-    known = known_answers(form, match.game, match.play.views[player])
+    known = known_answers(form, match.game, match.routes, match.play.views[player])
     return lasting_answers(match, player) | known

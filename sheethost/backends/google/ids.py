@@ -5,6 +5,7 @@ Running matches depend on these numbers: never change how they are made.
 
 import hashlib
 import json
+from functools import cache
 
 # Eight hex digits with no leading zero, within a signed 32-bit integer,
 # as Forms and Sheets make their own.
@@ -24,6 +25,7 @@ def question_id(page_key: str, field_key: str) -> str:
     return f"{_number('question', page_key, field_key):x}"
 
 
+@cache
 def _number(*parts: str | None) -> int:
     digest = hashlib.sha256(json.dumps(parts).encode()).digest()
     return _LOWEST + int.from_bytes(digest[:8]) % (_LIMIT - _LOWEST)

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from sheethost.backends.google.api.errors import NotFound
 from sheethost.backends.google.api.transport import Transport
@@ -20,7 +21,7 @@ from sheethost.engine.text import listed
 from sheethost.hosting.backend import Books, Published, Recorder
 from sheethost.hosting.journal.store import Overtaken
 from sheethost.hosting.match import Match
-from sheethost.views.sheet import HOST, PUBLIC, Book
+from sheethost.views.sheet import HOST, PUBLIC, Book, Row
 
 # The folder's note of what each tab is known to show: digests by file id, then by tab key.
 DRAWN = "google drawn"
@@ -193,6 +194,13 @@ def _with_tabs(file: File, book: Book) -> File:
 def _digests(book: Book) -> dict[str, str]:
     digests = {}
     for tab in book.tabs:
-        drawn = ascii((book.title, tab)).encode()
+        frame = ascii((book.title, replace(tab, rows=())))
+        drawn = "".join([frame, *map(_spelled, tab.rows)]).encode()
         digests[tab.key] = hashlib.sha256(drawn).hexdigest()[:16]
     return digests
+
+
+@lru_cache(maxsize=4096)
+def _spelled(row: Row) -> str:
+    """Most rows are the same in every sheet, and from one publishing to the next."""
+    return ascii(row)

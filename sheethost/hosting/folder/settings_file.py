@@ -1,6 +1,7 @@
 """settings.toml: taking the host's edits from it, and keeping it in step with the journal."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,11 @@ from sheethost.hosting.journal.store import Journal
 from sheethost.hosting.match import Match
 from sheethost.hosting.settings import FILE_NAME, Settings, changed_keys, checked
 from sheethost.resources import template
-from sheethost.sync.reading.text import read_text, read_toml
+from sheethost.sync.reading.text import parse_toml, read_text
 
 # The folder's note of what the file held when it last agreed with the journal.
 _LAST_SEEN = "settings"
+_WHAT = "settings file"
 
 
 class SettingsFile:
@@ -79,17 +81,18 @@ class SettingsFile:
         """The tables and values that the file gives, or None when there is no file."""
         if not self._path.exists():
             return None
-        given = read_toml(self._path, "settings file")
-        return validated(Settings, given, str(self._path)).model_dump(include=set(given))
+        return _values_in(read_text(self._path, _WHAT), self._path)
 
     def _write(self, values: Mapping[str, Any], game: Game[Any]) -> None:
-        """The host's own comments are kept."""
-        import tomlkit
+        text = read_text(self._path, _WHAT) if self._path.exists() else _commented(game)
+        write_file(self._path, _with_values(text, values))
 
-        text = read_text(self._path, "settings file") if self._path.exists() else _commented(game)
-        document = tomlkit.parse(text)
-        _update(document, values)
-        write_file(self._path, tomlkit.dumps(document))
+
+@lru_cache(maxsize=1)
+def _values_in(text: str, path: Path) -> dict[str, Any]:
+    """The file is looked at for every commit, and seldom changes. Only read the result."""
+    given = parse_toml(text, f"The {_WHAT} {path}")
+    return validated(Settings, given, str(path)).model_dump(include=set(given))
 
 
 def merged(current: Any, before: Any, after: Any) -> Any:
@@ -119,6 +122,15 @@ def _commented(game: Game[Any]) -> str:
             )
         lines.append(f'{rule.key} = "{rule.default}"')
     return template(FILE_NAME).replace("[house_rules]", "\n".join(lines))
+
+
+def _with_values(text: str, values: Mapping[str, Any]) -> str:
+    """The host's own comments are kept."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    _update(document, values)
+    return tomlkit.dumps(document)
 
 
 def _update(table: Any, values: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sheethost.engine.errors import Illegal, Refusal
 from sheethost.engine.form import Form
 from sheethost.engine.form_plan import plan_form
+from sheethost.engine.form_routes import Route, routes_of
 from sheethost.engine.game import Game, phases_of
 from sheethost.engine.holders import earlier_rosters
 from sheethost.engine.judged.definition import Redefinition
@@ -188,6 +189,11 @@ class Match:
     def form(self) -> Form:
         settings = self.settings
         return plan_form(self.game, settings.title, self.roster, self.rules, settings.identity)
+
+    @cached_property
+    def routes(self) -> list[Route]:
+        """The form's pages after the first."""
+        return routes_of(self.game)
 
     @property
     def commitment(self) -> str:

@@ -1,6 +1,7 @@
 """A match's place in its season. A match that follows no other is the first of its own."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from sheethost.engine.roster import player_ids
 from sheethost.hosting.journal.entries import (
@@ -70,6 +71,11 @@ class Season:
 
 
 def _first(origin: NewMatch) -> SeasonSoFar:
-    """A founder's key is their seat's number, which their sheet on Google is tagged with."""
     seats = range(1, len(origin.players) + 1)
-    return SeasonSoFar(id=origin.id, members=[Member(key=str(seat), joined=seat) for seat in seats])
+    return SeasonSoFar(id=origin.id, members=list(map(_founder, seats)))
+
+
+@cache
+def _founder(seat: int) -> Member:
+    """A founder's key is their seat's number, which their sheet on Google is tagged with."""
+    return Member(key=str(seat), joined=seat)

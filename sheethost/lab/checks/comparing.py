@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import fields, replace
 from itertools import zip_longest
 from random import Random
@@ -14,6 +13,7 @@ from sheethost.engine.checking import check_move
 from sheethost.engine.narrator import Narrator
 from sheethost.engine.play import Play
 from sheethost.engine.roster import as_typed
+from sheethost.lab.checks.copying import own_copy
 from sheethost.lab.checks.faults import Fault
 from sheethost.lab.checks.sight import Reader, Sight, news_for
 from sheethost.lab.checks.trials import Record
@@ -109,7 +109,7 @@ class Comparison:
 
     def started(self, deal: dict[str, Any], seed: str) -> Play | None:
         def start() -> Play:
-            checked = self.game.check_deal(deepcopy(deal))
+            checked = self.game.check_deal(own_copy(deal))
             return Play.start(replace(self.played.setup, seed=seed, deal=checked))
 
         return _attempt(start)
@@ -143,7 +143,7 @@ class Comparison:
         if true.phase:
             trial.phase = true.phase
             moves = self.legal_in_both(true, play, sent)
-            true.resolve(deepcopy(moves))
+            true.resolve(own_copy(moves))
             played_on = _attempt(lambda: play.resolve(moves))
             if played_on:
                 self.compare_news(true, play, twin, self.game.disclosures, "disclosures")
@@ -160,15 +160,15 @@ class Comparison:
         return moves
 
     def legal_parts(self, view: View, move: Move) -> Move:
-        return _attempt(lambda: check_move(self.game, view, deepcopy(move), lambda *_: None)) or {}
+        return _attempt(lambda: check_move(self.game, view, own_copy(move), lambda *_: None)) or {}
 
     def compare_moves(self, resolved: int) -> None:
         step, true = self.played.steps[resolved + 1], self.played.at(resolved)
         self.played.trial.phase = step.phase
-        true.resolve(deepcopy(step.moves))
+        true.resolve(own_copy(step.moves))
         for twin in twin_moves(step.moves, self.rng):
             play = self.played.at(resolved)
-            play.resolve(deepcopy(twin.value))
+            play.resolve(own_copy(twin.value))
             allowed = {*self.game.disclosures, *self.game.echoes}
             self.compare_news(true, play, twin, allowed, "echoes")
             self.tried["moves"] += 1

@@ -1,7 +1,6 @@
 """The matches that the checks look at: which are played, and the record of each."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from random import Random
@@ -12,6 +11,7 @@ from sheethost.engine.bots import careless_move
 from sheethost.engine.events import BALANCE, SET_UP
 from sheethost.engine.play import Play, Setup
 from sheethost.engine.text import quoted
+from sheethost.lab.checks.copying import own_copy
 from sheethost.lab.checks.faults import blamed
 from sheethost.lab.matches import bot_setup, refuse_if_endless
 
@@ -80,7 +80,7 @@ class Record:
         events = []
         for earlier in self.steps[: resolved + 1]:
             events += earlier.events
-        state = deepcopy(step.state if state is None else state)
+        state = own_copy(step.state if state is None else state)
         return Play(self.setup, state, step.ledger.copy(), events, resolved)
 
 
@@ -146,7 +146,7 @@ def record(game: Game[Any], trial: Trial) -> Record:
             refuse_if_endless(play)
             play.awaited()
             sent = {player: bot(view, rng) for player, view in play.views.items()}
-            steps.append(_step(play, sent, play.resolve(deepcopy(sent)).moves))
+            steps.append(_step(play, sent, play.resolve(own_copy(sent)).moves))
         roster = Roster([f"Player {number + 1}" for number in range(trial.players)])
         return Record(trial, setup, roster, steps, play)
 
@@ -157,4 +157,4 @@ def _step(play: Play, sent: dict[str, Move], moves: dict[str, Move]) -> Step:
         standing += [event for event in view.standing.values() if event.audience]
     briefing = [event for event in standing if event.kind != BALANCE]
     events = play.events_of(play.last_phase)
-    return deepcopy(Step(play.last_phase, sent, moves, play.state, play.ledger, events, briefing))
+    return own_copy(Step(play.last_phase, sent, moves, play.state, play.ledger, events, briefing))

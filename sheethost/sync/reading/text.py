@@ -54,7 +54,12 @@ def read_json_lines(path: Path | str, what: str) -> Iterator[Any]:
 
 def read_toml(path: Path | str, what: str) -> dict[str, Any]:
     """The file's table. A mistake is refused with its place and how to correct it."""
-    subject, text = f"The {what} {path}", _unfenced(read_text(path, what))
+    return parse_toml(read_text(path, what), f"The {what} {path}")
+
+
+def parse_toml(text: str, subject: str) -> dict[str, Any]:
+    """The same from a file's text. `subject` begins each message."""
+    text = _unfenced(text)
     # tomllib takes quadratic time over a key with very many dots.
     if re.search(rf"^[ \t\[]*+(?:[\w\"' \t-]++\.){{{limits.NESTING}}}", text, re.MULTILINE):
         raise _too_deep(subject)

@@ -206,6 +206,8 @@ def _info_changes(form: Form, live: Json) -> Iterator[Json]:
 def _moves(wanted: list[str], order: list[str]) -> Iterator[Json]:
     """Put our items back in order if the host dragged them about. Keeps `order` current."""
     ours = [key for key in wanted if key in order]
+    if ours == sorted(ours, key=order.index):
+        return
     for position, key in enumerate(ours):
         source, target = order.index(key), min(order.index(later) for later in ours[position:])
         if source != target:

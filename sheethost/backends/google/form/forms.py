@@ -74,7 +74,7 @@ def bring_up_to_date(google: Transport, form_id: str, form: Form) -> FormState:
     def read_and_update() -> Json:
         live = google.get("forms", form_path(form_id))
         first = form_items.next_batch(form, live)
-        only_pages = first != form_items.changes(form, live)
+        only_pages = bool(first) and first != form_items.changes(form, live)
         live = _updated(google, form_id, live, first)
         if only_pages:
             live = _updated(google, form_id, live, form_items.changes(form, live))
