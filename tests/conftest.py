@@ -1,6 +1,9 @@
 import gc
 import ipaddress
+import os
+import shutil
 import socket
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -9,6 +12,7 @@ from hypothesis import HealthCheck, settings
 from sheethost.backends import local
 from tests import workbooks
 from tests.hosted import CREATED, Hosted
+from tests.remembering import remember_results
 
 settings.register_profile(
     "seeded",
@@ -20,13 +24,28 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+MEMORY = Path("/dev/shm")
+
 # By default the collector walks every loaded library again and again, while tests build JSON.
-gc.set_threshold(100_000, 10, 100)
+gc.set_threshold(1_000_000, 1000, 1000)
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "watched: `desk` starts after a watcher's first cycle")
     config.addinivalue_line("markers", "real_workbooks: `workbooks_when_read` does not apply")
+    config.addinivalue_line("markers", "over_sockets: no request takes the server's shortcut")
+    keep_files_in_memory()
+
+
+def keep_files_in_memory():
+    """The journal waits for the disk at every write, which only a power cut could tell."""
+    if MEMORY.is_dir() and os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > 2**31:
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
+
+
+def pytest_sessionfinish():
+    """Or pytest and then Python would each walk all that the tests remembered, on the way out."""
+    gc.freeze()
 
 
 def is_loopback(host):
@@ -58,10 +77,9 @@ def loopback_only():
 
 
 @pytest.fixture(autouse=True, scope="session")
-def each_workbook_made_once():
-    """The files are real. The same book always gives the same bytes, so those are remembered."""
+def remembered_results():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(local, "workbook_bytes", workbooks.remembered_bytes)
+        remember_results(patch)
         yield
 
 
@@ -76,8 +94,7 @@ def started_matches():
 def workbooks_when_read(request, monkeypatch, started_matches):
     """Every book is laid out and published, and its file holds a ticket that `cells` exchanges.
 
-    Not for a test of the files themselves, of crashes or of secrecy, or for a judged match,
-    which reads its own workbook: mark such a test `real_workbooks`.
+    Not for a test of the files themselves or of crashes: mark such a test `real_workbooks`.
     """
     if not request.node.get_closest_marker("real_workbooks"):
         monkeypatch.setattr(local, "workbook_bytes", workbooks.ticket_for)

@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from sheethost.backends.local.workbook import workbook_bytes
+from sheethost.views.sheet import Use
 
 _TICKET = b"A workbook that is made when it is read: "
 _tickets, _books = {}, {}
@@ -13,6 +14,8 @@ remembered_bytes = lru_cache(maxsize=2048)(workbook_bytes)
 
 def ticket_for(book):
     """Stands in for a workbook's bytes. Like them, it is the same exactly when the book is."""
+    if any(tab.use is not Use.READING for tab in book.tabs):
+        return remembered_bytes(book)  # A judged match reads its host's workbook back.
     ticket = _tickets.setdefault(book, b"%s%d" % (_TICKET, len(_tickets)))
     _books[ticket] = book
     return ticket

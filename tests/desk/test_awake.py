@@ -10,6 +10,8 @@ import pytest
 from sheethost.hosting.desk.awake import kept_awake
 from tests.hosted import seatfood_file
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 needs_a_shell = pytest.mark.skipif(
     sys.platform == "win32", reason="the stand-ins are shell scripts"
 )

@@ -9,6 +9,8 @@ import pytest
 from sheethost import discord
 from tests.hosted import NAMES, SEATED, code_of, run, seatfood_file
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 AUTO = ("auto_resolve = false", "auto_resolve = true")
 
 

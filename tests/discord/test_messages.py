@@ -15,6 +15,8 @@ from sheethost.views import chat
 from tests.discord.reading import shown, stray, units
 from tests.hosted import ADA_IS_KING, NAMES, SEATED, code_of, kingmaking_file, seatfood_file
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 AWKWARD = [
     *(
         "@everyone",

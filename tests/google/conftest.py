@@ -1,26 +1,23 @@
-from functools import lru_cache
-
 import pytest
+from requests.adapters import HTTPAdapter
 
 from sheethost.backends.google.account import signin
 from sheethost.backends.google.api import transport
 from sheethost.backends.google.api.pacing import RetryPolicy
-from sheethost.backends.google.sheets import drawing
 from tests.google.started import start_or_copy
 from tests.google_server import GoogleServer
 
 HOST = "host@example.com"
-# The same tab always gives the same requests, so those are remembered.
-_tab_requests = lru_cache(maxsize=256)(drawing.tab_requests)
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(request, monkeypatch):
     """The loopback Google, with the product pointed at it and nobody signed in."""
     with GoogleServer() as started:
         started.add_user(HOST)
         monkeypatch.setenv("SHEETHOST_GOOGLE_URL", started.url)
-        monkeypatch.setattr(drawing, "tab_requests", _tab_requests)
+        if not request.node.get_closest_marker("over_sockets"):
+            monkeypatch.setattr(HTTPAdapter, "send", started.shortcut())
         yield started
 
 

@@ -11,6 +11,8 @@ from tests.google.secrecy import check_who_can_open_what
 from tests.google_server import FormRefusal
 from tests.hosted import SEATED, code_of, kingmaking_file, run, seatfood_file, words
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 
 @pytest.mark.parametrize(
     "document", [kingmaking_file(), seatfood_file()], ids=lambda document: document["game"]

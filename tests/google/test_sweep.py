@@ -75,7 +75,7 @@ def sweep(match, monkeypatch, part, *command):
         if lasting:
             server.outage(at=at + 1)
         hasty = replace(
-            patient, timeout=0.4 if "hang" in kind else 10, attempts=2 if lasting else 4
+            patient, timeout=0.02 if "hang" in kind else 10, attempts=2 if lasting else 4
         )
         monkeypatch.setattr(transport, "RETRY_POLICY", hasty)
         first = CliRunner().invoke(

@@ -16,6 +16,8 @@ from sheethost.backends.google.files import drive
 from sheethost.backends.google.sheets import drawing
 from tests.google.conftest import HOST
 
+pytestmark = pytest.mark.over_sockets
+
 
 def read(google):
     return google.get("drive", "files")

@@ -146,7 +146,7 @@ def _evaluate(tab, node):
         case ast.UnaryOp(op=ast.USub()):
             return -_evaluate(tab, node.operand)
         case ast.Name() if found := re.fullmatch(r"([A-Za-z]{1,3})(\d+)", node.id):
-            return worth(tab, tab.cells.get((int(found[2]) - 1, column_number(found[1])), {}))
+            return worth(tab, tab.entered.get((int(found[2]) - 1, column_number(found[1])), {}))
         case ast.Call(func=ast.Name(id="HYPERLINK"), args=[*_, label]):
             return _evaluate(tab, label)
     raise NameError
@@ -210,19 +210,27 @@ def links(cell):
     return [shape["link"]["uri"] for shape in formats if "uri" in shape.get("link", ())]
 
 
-def table(tab, box, render, blank="", by_columns=False):
+def _with_values(tab):
+    """The cells that hold something. Only a number or a formula needs its format to be shown."""
+    found = {}
+    for place, cell in tab.entered.items():
+        if value := cell.get("userEnteredValue"):
+            is_plain = "stringValue" in value or "boolValue" in value
+            found[place] = cell if is_plain else tab.cells[place]
+    return found
+
+
+def table(tab, box, render, blank="", by_columns=False, with_formats=False):
     """Rendered rows, without trailing blank cells and rows."""
     rows, (top, bottom, left, right) = [], box
-    places = tab.cells
-    if blank == "":
-        places = [place for place, cell in tab.cells.items() if "userEnteredValue" in cell]
+    cells = tab.cells if with_formats else _with_values(tab)
     before = value = None
-    for place in sorted(places):
+    for place in sorted(cells):
         row, column = place
         if not (top <= row < bottom and left <= column < right):
             continue
         # Neighbours often share one cell.
-        if (cell := tab.cells[place]) is not before:
+        if (cell := cells[place]) is not before:
             before, value = cell, render(cell)
         if value != blank:
             row, column = (column - left, row - top) if by_columns else (row - top, column - left)

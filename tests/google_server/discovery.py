@@ -88,6 +88,8 @@ def _object(api, schema):
 
     def check(value):
         if type(value) is not dict:
+            if type(value) is masks.Finished:
+                return
             raise Mismatch(f"Invalid value {value!r:.80} (object)")
         has_null = False
         for name, item in value.items():

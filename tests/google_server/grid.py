@@ -1,11 +1,13 @@
 """A spreadsheet's tabs, and the two ways to name a range in them."""
 
 import re
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from . import cell_changes
+from .deferred import Deferred
 from .errors import invalid
 
 CORNER = r"\$?([A-Za-z]{0,3})\$?(\d*)"
@@ -62,13 +64,17 @@ def _places(box):
 
 @dataclass
 class Tab:
-    """Cells are replaced and never changed in place, so a copy of a tab can share them."""
+    """Cells are replaced and never changed in place, so a copy of a tab can share them.
+
+    `_entered` has had only the changes that can alter a value, so text is read without formatting.
+    """
 
     properties: dict
-    cells: dict = field(default_factory=dict)
     merges: tuple = ()
     filtered: bool = False
-    dimensions: dict = field(default_factory=dict)
+    _cells: Deferred = field(default_factory=Deferred)
+    _entered: Deferred = field(default_factory=Deferred)
+    _dimensions: Deferred = field(default_factory=Deferred)
 
     @classmethod
     def new(cls, sheet_id, title):
@@ -97,13 +103,36 @@ class Tab:
         grid = self.grid
         return Box(0, grid["rowCount"], 0, grid["columnCount"])
 
+    @property
+    def cells(self):
+        return self._cells.result()
+
+    @property
+    def entered(self):
+        """The cells, of which only `userEnteredValue` is up to date."""
+        return self._entered.result()
+
+    @property
+    def dimensions(self):
+        return self._dimensions.result()
+
     def copy(self):
-        return replace(
-            self,
-            properties=self.properties | {"gridProperties": dict(self.grid)},
-            cells=dict(self.cells),
-            dimensions=dict(self.dimensions),
-        )
+        _, *shared = vars(self).values()
+        return Tab(dict(self.properties), *shared)
+
+    def settle(self):
+        """Work everything out now, so that no copy has to."""
+        for deferred in (self._cells, self._entered, self._dimensions):
+            deferred.result()
+
+    def change(self, change, *arguments, alters_values=True):
+        """Have one of `cell_changes` made."""
+        self._cells = self._cells.then(change, *arguments)
+        if alters_values:
+            self._entered = self._entered.then(change, *arguments)
+
+    def change_dimensions(self, change, *arguments):
+        self._dimensions = self._dimensions.then(change, *arguments)
 
     def grow(self, rows, columns):
         size = {
@@ -113,23 +142,11 @@ class Tab:
         self.properties = self.properties | {"gridProperties": self.grid | size}
 
     def put(self, place, cell):
-        if cell:
-            self.cells[place] = cell
-        else:
-            self.cells.pop(place, None)
-
-    def used(self, box):
-        if box == self.whole:
-            return list(self.cells)
-        top, bottom, left, right = box
-        return [
-            place for place in self.cells if top <= place[0] < bottom and left <= place[1] < right
-        ]
+        self.change(cell_changes.put, place, cell)
 
     def first_free_row(self):
-        return 1 + max(
-            (row for (row, _), cell in self.cells.items() if "userEnteredValue" in cell), default=-1
-        )
+        filled = (row for (row, _), cell in self.entered.items() if "userEnteredValue" in cell)
+        return 1 + max(filled, default=-1)
 
     def name(self, box):
         plain = re.fullmatch(r"[A-Za-z_]\w*", self.title, re.ASCII) and not re.fullmatch(
@@ -176,21 +193,22 @@ class Book:
 
     def tab(self, sheet_id):
         for tab in self.tabs:
-            if tab.id == sheet_id:
+            if tab.properties["sheetId"] == sheet_id:
                 return tab
         raise invalid(f"No grid with id: {sheet_id}")
 
     def grid_range(self, given):
         tab = self.tab(given.get("sheetId", 0))
-        rows = given.get("startRowIndex", 0), given.get("endRowIndex", tab.whole.bottom)
-        box = Box(
-            *rows, given.get("startColumnIndex", 0), given.get("endColumnIndex", tab.whole.right)
-        )
+        grid = tab.grid
+        rows, columns = grid["rowCount"], grid["columnCount"]
+        top, bottom = given.get("startRowIndex", 0), given.get("endRowIndex", rows)
+        left, right = given.get("startColumnIndex", 0), given.get("endColumnIndex", columns)
+        box = Box(top, bottom, left, right)
         if min(box) < 0:
             raise invalid("GridRange indexes must be >= 0")
-        if not box.within(tab.whole):
+        if bottom > rows or right > columns:
             raise tab.past_the_grid(box)
-        if box.bottom < box.top or box.right < box.left:
+        if bottom < top or right < left:
             raise invalid("A range's end cannot be before its start.")
         return tab, box
 

@@ -45,7 +45,7 @@ def write_titles(world, form, follow_renames=True):
             columns.append(question.id)
         place = (0, 1 + columns.index(question.id))
         tab.grow(1, 1 + len(columns))
-        if follow_renames or not tab.cells.get(place, {}).get("userEnteredValue"):
+        if follow_renames or not tab.entered.get(place, {}).get("userEnteredValue"):
             tab.put(place, cells.with_value({}, question.title))
 
 

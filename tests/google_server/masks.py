@@ -51,8 +51,12 @@ def _union(one, other):
     }
 
 
+class Finished(dict):
+    """A part of a reply that has been masked and checked already."""
+
+
 def pick(value, mask):
-    if mask is None:
+    if mask is None or type(value) is Finished:
         return value
     if isinstance(value, list):
         return [pick(item, mask) for item in value]

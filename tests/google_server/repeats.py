@@ -1,10 +1,18 @@
-"""Tests send the same drawing again and again. It is checked once, and worked out once for a book."""
+"""Tests send the same requests again and again. Each is read and checked once.
 
+A whole batch is also worked out once for a book.
+"""
+
+import re
 from functools import lru_cache
 
 from . import quick_json
+from .discovery import Mismatch, checker
 
 BATCH_UPDATE = "sheets.spreadsheets.batchUpdate"
+_OPENING, _CLOSING = b'{"requests":[', b"]}"
+# A cut in the wrong place leaves a piece that is not JSON, and then the body is read whole.
+_BETWEEN_REQUESTS = re.compile(rb',(?=\{"(?:repeat|update|merge|unmerge|set|add|delete|append))')
 
 
 class Batch(dict):
@@ -26,6 +34,19 @@ class Batch(dict):
 
 @lru_cache(maxsize=256)
 def checked_batch(method, raw):
+    if raw.startswith(_OPENING) and raw.endswith(_CLOSING):
+        pieces = _BETWEEN_REQUESTS.split(raw[len(_OPENING) : -len(_CLOSING)])
+        try:
+            return Batch(requests=list(map(_checked_request, pieces)))
+        except (ValueError, Mismatch):
+            pass
     body = quick_json.loads(raw) if raw else {}
     method.check_body(body)
     return Batch(body)
+
+
+@lru_cache(maxsize=30_000)
+def _checked_request(raw):
+    request = quick_json.loads(raw)
+    checker("sheets", "Request")(request)
+    return request

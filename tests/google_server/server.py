@@ -8,6 +8,7 @@ from .faults import Fault
 from .gateway import Gateway
 from .overlaps import Overlap
 from .people import People, locked
+from .shortcut import shortcut
 from .snapshot import Snapshots
 from .transport import Listener
 from .world import Switches
@@ -36,6 +37,9 @@ class GoogleServer(Accounts, People):
         self._listener.stop()
         if self.failures:
             raise AssertionError("The Google test server failed:\n" + "\n".join(self.failures[:3]))
+
+    def shortcut(self):
+        return shortcut(self._gateway, self.url)
 
     @property
     def world(self):
@@ -67,13 +71,11 @@ class GoogleServer(Accounts, People):
 
     @locked
     def links(self, file_id):
-        tabs = self.world.files[file_id].content.tabs
-        return [
-            link
-            for tab in tabs
-            for place in sorted(tab.cells)
-            for link in cells.links(tab.cells[place])
-        ]
+        found = []
+        for tab in self.world.files[file_id].content.tabs:
+            for _, cell in sorted(tab.cells.items()):
+                found += cells.links(cell)
+        return found
 
     @property
     def emails(self):
@@ -93,6 +95,9 @@ class GoogleServer(Accounts, People):
 
     @locked
     def save(self):
+        for file in self.files("spreadsheet"):
+            for tab in file.content.tabs:
+                tab.settle()
         return self.now, self.world.copy()
 
     @locked

@@ -1,17 +1,14 @@
 """Sheets v4: spreadsheets.batchUpdate. Requests change a copy, which replaces the file only if all succeed."""
 
-from itertools import groupby
+from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from . import cells, sheets
+from . import cell_changes, cells, sheets
 from .discovery import field_mask
 from .errors import ApiError, NotModelled, invalid
 from .grid import Box, Tab, units
 from .masks import merge
 from .world import number_from
-
-COMPUTED = ("effectiveValue", "formattedValue", "effectiveFormat", "hyperlink")
-_EMPTY = {}
 
 
 def _mask(schema, request):
@@ -90,12 +87,9 @@ def update_sheet_properties(book, request):
     index = tab.properties.pop("index", 0)
     _check_tab(book, tab)
     if not before.within(kept := tab.whole):
-        tab.cells = {place: cell for place, cell in tab.cells.items() if kept.holds(place)}
-        tab.merges = tuple(tab.clip(box) for box in tab.merges if box.overlaps(tab.whole))
-        ends = {"ROWS": tab.whole.bottom, "COLUMNS": tab.whole.right}
-        tab.dimensions = {
-            key: item for key, item in tab.dimensions.items() if key[1] < ends[key[0]]
-        }
+        tab.change(cell_changes.crop, kept)
+        tab.merges = tuple(tab.clip(box) for box in tab.merges if box.overlaps(kept))
+        tab.change_dimensions(_crop_dimensions, {"ROWS": kept.bottom, "COLUMNS": kept.right})
     if any(_crosses_frozen_edge(tab, box) for box in tab.merges):
         raise invalid("You can't freeze rows or columns which contain only part of a merged cell.")
     if mask is None or "index" in mask:
@@ -105,6 +99,12 @@ def update_sheet_properties(book, request):
             for part in (book.tabs[:index], book.tabs[index:])
         )
         book.tabs = [*before, tab, *after]
+
+
+def _crop_dimensions(dimensions, ends):
+    for side, index in list(dimensions):
+        if index >= ends[side]:
+            del dimensions[side, index]
 
 
 def update_spreadsheet_properties(book, request):
@@ -120,28 +120,17 @@ def update_spreadsheet_properties(book, request):
         raise invalid("Unsupported locale or time zone.") from None
 
 
-def _changed(old, new, mask):
-    cell = merge(old, new, mask)
+def _alters_values(mask):
+    return mask is None or "userEnteredValue" in mask
+
+
+def _check_length(cell):
     for value in cell.get("userEnteredValue", {}).values():
         if type(value) is str:
             cells.check_length(value)
-    if (
-        "userEnteredValue" in new
-        and "textFormatRuns" in old
-        and mask
-        and "textFormatRuns" not in mask
-    ):
-        cell.pop("textFormatRuns", None)
-    return {name: item for name, item in cell.items() if item and name not in COMPUTED}
 
 
-def _is_untouched(cell, mask):
-    """Whether clearing the masked fields leaves the cell as it is."""
-    return mask is not None and mask.keys().isdisjoint(cell)
-
-
-def _write_rows(tab, box, rows, mask):
-    written = set()
+def _write_rows(tab, box, rows, mask, change=cell_changes.write):
     for row, data in enumerate(rows, box.top):
         values = data.get("values", ())
         if values and row >= box.bottom:
@@ -152,12 +141,9 @@ def _write_rows(tab, box, rows, mask):
             raise invalid(
                 f"Attempting to write column: {box.right}, beyond the last requested column of: {box.right - 1}"
             )
-        for column, cell in enumerate(values, box.left):
-            old = tab.cells.get((row, column), _EMPTY)
-            if cell or not _is_untouched(old, mask):
-                tab.put((row, column), _changed(old, cell, mask))
-            written.add((row, column))
-    return written
+        for cell in filter(None, values):
+            _check_length(cell)
+    tab.change(change, box, rows, mask, alters_values=_alters_values(mask))
 
 
 def update_cells(book, request):
@@ -172,29 +158,13 @@ def update_cells(book, request):
         }
         _write_rows(*book.grid_range(corner | {"sheetId": start.get("sheetId", 0)}), rows, mask)
         return
-    tab, box = book.grid_range(request["range"])
-    written = _write_rows(tab, box, rows, mask)
-    untouched = None
-    for place in tab.used(box):
-        # Neighbours often share one cell.
-        if (old := tab.cells[place]) is untouched or place in written:
-            continue
-        if _is_untouched(old, mask):
-            untouched = old
-        else:
-            tab.put(place, _changed(old, {}, mask))
+    _write_rows(*book.grid_range(request["range"]), rows, mask, cell_changes.write_over)
 
 
 def _fill(tab, box, cell, mask):
-    """Neighbours that are alike share one cell, which is worked out once."""
-    fresh = _changed(_EMPTY, cell, mask)
-    places = box.places() if fresh else tab.used(box)
-    news = []
-    for old, run in groupby(map(tab.cells.get, places)):
-        news += [_changed(old, cell, mask) if old else fresh] * len(list(run))
-    tab.cells.update(zip(places, news, strict=True))
-    if not all(news):
-        tab.cells = {place: kept for place, kept in tab.cells.items() if kept}
+    if alters_values := _alters_values(mask):
+        _check_length(cell)
+    tab.change(cell_changes.fill, box, cell, mask, alters_values=alters_values)
 
 
 def repeat_cell(book, request):
@@ -230,34 +200,41 @@ def append_dimension(book, request):
     _check_tab(book, tab)
 
 
+def _unmerge(tab, box):
+    top, bottom = box.top, box.bottom
+    beside = [old for old in tab.merges if old[0] < bottom and top < old[1]]
+    if touched := set(filter(box.overlaps, beside)):
+        if not all(old.within(box) for old in touched):
+            raise invalid("You must select all cells in a merged range to merge or unmerge them.")
+        tab.merges = tuple(old for old in tab.merges if old not in touched)
+
+
 def unmerge_cells(book, request):
-    tab, box = book.grid_range(_need(request, "range"))
-    if any(old.overlaps(box) and not old.within(box) for old in tab.merges):
-        raise invalid("You must select all cells in a merged range to merge or unmerge them.")
-    tab.merges = tuple(old for old in tab.merges if not old.within(box))
+    _unmerge(*book.grid_range(_need(request, "range")))
 
 
 def merge_cells(book, request):
-    unmerge_cells(book, request)
-    tab, box = book.grid_range(request["range"])
+    tab, box = book.grid_range(_need(request, "range"))
+    _unmerge(tab, box)
     if tab.filtered:
         raise invalid("You can't merge cells that cross the borders of an existing filter.")
     if _crosses_frozen_edge(tab, box):  # even for MERGE_ROWS, where Google's answer is unknown
         raise invalid("You can't merge frozen and non-frozen rows or columns.")
+    merges = _merges_of(box, request.get("mergeType"))
+    tab.merges += merges
+    tab.change(cell_changes.cover, merges)
+
+
+@lru_cache(maxsize=4096)
+def _merges_of(box, merge_type):
     parts = [box]
-    if request.get("mergeType") == "MERGE_ROWS":
+    if merge_type == "MERGE_ROWS":
         parts = [Box(row, row + 1, box.left, box.right) for row in range(box.top, box.bottom)]
-    elif request.get("mergeType") == "MERGE_COLUMNS":
+    elif merge_type == "MERGE_COLUMNS":
         parts = [
             Box(box.top, box.bottom, column, column + 1) for column in range(box.left, box.right)
         ]
-    for part in parts:
-        if covered := part.places()[1:]:
-            tab.merges += (part,)
-        for place in covered:
-            old = tab.cells.get(place, {})
-            if "userEnteredValue" in old or "textFormatRuns" in old:
-                tab.put(place, cells.with_value(old, ""))
+    return tuple(part for part in parts if part.places()[1:])
 
 
 def clear_basic_filter(book, request):
@@ -266,16 +243,17 @@ def clear_basic_filter(book, request):
 
 def update_dimension_properties(book, request):
     given, mask = _need(request, "range"), _mask("DimensionProperties", request)
-    side = "Row" if _need(given, "dimension") == "ROWS" else "Column"
-    span = {
-        f"{end}{side}Index": given[f"{end}Index"]
-        for end in ("start", "end")
-        if f"{end}Index" in given
-    }
-    tab, box = book.grid_range(span | {"sheetId": given.get("sheetId", 0)})
-    for index in range(*(box[:2] if side == "Row" else box[2:])):
-        key = given["dimension"], index
-        tab.dimensions[key] = merge(tab.dimensions.get(key, {}), _need(request, "properties"), mask)
+    side, tab = _need(given, "dimension"), book.tab(given.get("sheetId", 0))
+    size = tab.grid["rowCount" if side == "ROWS" else "columnCount"]
+    start, end = given.get("startIndex", 0), given.get("endIndex", size)
+    if not 0 <= start <= end <= size:
+        raise invalid(f"The {side.lower()} {start} to {end} exceed grid limits. Max: {size}")
+    tab.change_dimensions(_set_dimensions, side, start, end, _need(request, "properties"), mask)
+
+
+def _set_dimensions(dimensions, side, start, end, properties, mask):
+    for index in range(start, end):
+        dimensions[side, index] = merge(dimensions.get((side, index), {}), properties, mask)
 
 
 REQUESTS = {

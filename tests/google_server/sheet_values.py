@@ -1,6 +1,6 @@
 """Sheets v4: spreadsheets.values."""
 
-from . import cells
+from . import cell_changes, cells
 from .errors import NotModelled, invalid
 from .grid import Box
 
@@ -70,8 +70,8 @@ def _write(file_id, book, text, given, options):
 def _clear(book, text):
     tab, box = book.a1_range(text)
     box = tab.clip(box)
-    for place in tab.used(box):
-        tab.put(place, cells.with_value(tab.cells[place], ""))
+    for place in cell_changes.used(before := tab.cells, box):
+        tab.put(place, cells.with_value(before[place], ""))
     return tab.name(box)
 
 

@@ -1,13 +1,14 @@
 """Sheets v4: creating a spreadsheet and reading its structure."""
 
+import json
 import struct
-from functools import cache
+from functools import cache, lru_cache
 
 from . import cells
-from .discovery import field_mask
+from .discovery import checker, field_mask
 from .errors import ApiError, NotModelled
 from .grid import Book
-from .masks import without_defaults
+from .masks import Finished, pick, without_defaults
 
 WHITE = {"red": 1, "green": 1, "blue": 1}
 DEFAULT_FORMAT = {
@@ -45,7 +46,7 @@ THEME = {
         for name, parts in THEME_COLOURS.items()
     ],
 }
-VALUES = {"effectiveValue", "formattedValue", "hyperlink"}
+VALUES = {"effectiveValue", "formattedValue"}
 EDGES = ("startRowIndex", "endRowIndex", "startColumnIndex", "endColumnIndex")
 
 
@@ -90,9 +91,7 @@ def tab_properties(book, tab):
     }
 
 
-def _cell_data(book, tab, cell, wanted=None):
-    """`wanted` names the fields that will be read, since formats are slow to report."""
-    has_formats = wanted is None or not wanted.keys() <= VALUES
+def _cell_data(book, tab, cell, has_formats):
     data = with_styles(cell) if has_formats else {}
     if (value := cells.worth(tab, cell)) != "":
         data["effectiveValue"] = {cells.KINDS[type(value)]: value}
@@ -102,23 +101,44 @@ def _cell_data(book, tab, cell, wanted=None):
     return data | ({"hyperlink": links[0]} if (links := cells.links(cell)) else {})
 
 
-def _grid_data(book, tab, box, wanted):
+@lru_cache(maxsize=8192)
+def _text_data(text, wanted):
+    """Most cells are text, and the same ones are asked for again and again."""
+    data = {"effectiveValue": {"stringValue": text}, "formattedValue": text} if text else {}
+    data = pick(data, json.loads(wanted))
+    checker("sheets", "CellData")(data)
+    return Finished(data)
+
+
+def _grid_data(book, tab, box, mask):
+    """Formats and sizes are slow to report, so they are left out unless `mask` asks for them."""
+    wanted = _under(mask, "rowData", "values")
+    has_formats = wanted is None or not wanted.keys() <= VALUES
+    wanted_text = json.dumps(wanted)
+
     def render(cell):
-        return {
-            name: item
-            for name, item in _cell_data(book, tab, cell, wanted).items()
-            if wanted is None or name in wanted
-        }
+        if not has_formats and "stringValue" in cell["userEnteredValue"]:
+            return _text_data(cell["userEnteredValue"]["stringValue"], wanted_text)
+        data = _cell_data(book, tab, cell, has_formats)
+        return {name: item for name, item in data.items() if wanted is None or name in wanted}
 
     def sizes(dimension, start, end, pixels):
         stored = [tab.dimensions.get((dimension, index), {}) for index in range(start, end)]
         return [{"pixelSize": pixels} | without_defaults(item) for item in stored]
 
     data = without_defaults({"startRow": box.top, "startColumn": box.left})
-    if rows := cells.table(tab, box, render, blank={}):
-        data["rowData"] = [{"values": row} if row else {} for row in rows]
-    data["rowMetadata"] = sizes("ROWS", box.top, box.bottom, 21)
-    return data | {"columnMetadata": sizes("COLUMNS", box.left, box.right, 100)}
+    if rows := cells.table(tab, box, render, blank=Finished(), with_formats=has_formats):
+        data["rowData"] = [_row_data(row) for row in rows]
+    if _under(mask, "rowMetadata") != {}:
+        data["rowMetadata"] = sizes("ROWS", box.top, box.bottom, 21)
+    if _under(mask, "columnMetadata") != {}:
+        data["columnMetadata"] = sizes("COLUMNS", box.left, box.right, 100)
+    return data
+
+
+def _row_data(row):
+    data = {"values": row} if row else {}
+    return Finished(data) if set(map(type, row)) <= {Finished} else data
 
 
 def _under(mask, *path):
@@ -131,18 +151,18 @@ def _under(mask, *path):
 def describe(file, ranges=(), mask=None, with_data=False):
     book, sheets = file.content, []
     asked = [book.a1_range(text) for text in ranges] or [(tab, tab.whole) for tab in book.tabs]
-    wanted = _under(mask, "sheets", "data", "rowData", "values")
+    data_mask = _under(mask, "sheets", "data")
     for tab in book.tabs:
         if not (boxes := [tab.clip(box) for named, box in asked if named is tab]):
             continue
         sheets.append({"properties": tab_properties(book, tab)})
-        if tab.merges:
+        if tab.merges and _under(mask, "sheets", "merges") != {}:
             owner = {"sheetId": tab.id} if tab.id else {}
             sheets[-1]["merges"] = [
                 owner | dict(zip(EDGES, box, strict=True)) for box in tab.merges
             ]
         if with_data:
-            sheets[-1]["data"] = [_grid_data(book, tab, box, wanted) for box in boxes]
+            sheets[-1]["data"] = [_grid_data(book, tab, box, data_mask) for box in boxes]
     looks = {"defaultFormat": DEFAULT_FORMAT, "spreadsheetTheme": THEME}
     return {
         "spreadsheetId": file.id,

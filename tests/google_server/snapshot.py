@@ -97,7 +97,8 @@ class Snapshots:
 
     def _plain_tab(self, file, tab):
         seen, plain = self._last_seen.get((file.id, tab.id), (None, None))
-        if tab != seen:
+        now = dict(tab.properties), tab.cells, tab.merges, tab.dimensions
+        if now != seen:
             plain = _named(_tab(tab), self._names)
-            self._last_seen[file.id, tab.id] = tab.copy(), plain
+            self._last_seen[file.id, tab.id] = now, plain
         return plain

@@ -14,6 +14,21 @@ import requests
 
 from . import quick_json
 
+# On a request that has been dealt with already, this header names the way to lose its reply.
+LOST = "X-Lost"
+
+
+def written(reply, now):
+    """A reply's headers and content."""
+    is_json = isinstance(reply.body, dict)
+    data = quick_json.dumps(reply.body) if is_json else (reply.body or "").encode()
+    headers = {
+        "Date": format_datetime(now, usegmt=True),
+        "Content-Type": f"{'application/json' if is_json else 'text/html'}; charset=UTF-8",
+        "Content-Length": str(len(data)),
+    }
+    return headers | ({"Location": reply.location} if reply.location else {}), data
+
 
 class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
@@ -35,9 +50,10 @@ class Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if gateway.switches.latency:
             time.sleep(gateway.switches.latency)
-        reply, fault = gateway.answer(
-            self.command, self.path, self.headers.get("Authorization", ""), raw
-        )
+        reply, fault = None, self.headers.get(LOST)
+        if not fault:
+            authorization = self.headers.get("Authorization", "")
+            reply, fault = gateway.answer(self.command, self.path, authorization, raw)
         if reply:
             self.send(reply)
             return
@@ -50,16 +66,10 @@ class Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = serve
 
     def send(self, reply):
-        is_json = isinstance(reply.body, dict)
-        data = quick_json.dumps(reply.body) if is_json else (reply.body or "").encode()
+        headers, data = written(reply, self.server.gateway.world.now)
         self.send_response_only(reply.status)
-        self.send_header("Date", format_datetime(self.server.gateway.world.now, usegmt=True))
-        self.send_header(
-            "Content-Type", f"{'application/json' if is_json else 'text/html'}; charset=UTF-8"
-        )
-        self.send_header("Content-Length", str(len(data)))
-        if reply.location:
-            self.send_header("Location", reply.location)
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(data)
 

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sheethost.backends.google.form.current import current_form
-from sheethost.backends.local.workbook import workbook_bytes
 from sheethost.discord.posts import results_message
 from sheethost.engine.bots import bot_named
 from sheethost.engine.matchfile import parse_match_file
@@ -28,6 +27,7 @@ from sheethost.lab.matches import play_phases
 from sheethost.views.recap.moment import moment_of
 from sheethost.views.sheet import PUBLIC
 from tests.hosted import CREATED, NAMES, SEATED, cells, kingmaking_file, players, seatfood_file
+from tests.workbooks import remembered_bytes
 
 SCHEDULE = Choices("2027-03-01 20:00", settings={"time_zone": "UTC"})
 
@@ -41,7 +41,7 @@ def hosted(document):
 def workbook(match, viewer):
     reader = match.roster.find(viewer) if viewer else PUBLIC
     (book,) = [book for book in books_of(match, LastFetch(), Links()) if book.reader == reader]
-    text = str(cells(io.BytesIO(workbook_bytes(book))))
+    text = str(cells(io.BytesIO(remembered_bytes(book))))
     resolved = len(match.timeline.resolves)
     text += "".join(results_message(match, reader, resolved, bulletin_of(match, Links())))
     # All that the recap's step and the board's picture are made from.

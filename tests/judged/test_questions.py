@@ -7,6 +7,8 @@ from sheethost.engine.judged.loading import read_game
 from tests.hosted import cells, run
 from tests.judged.conftest import NOTE, PRICE, judge, judged_file, tab, toml_file
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 
 @pytest.mark.parametrize(
     ("changes", "said"),

@@ -14,6 +14,8 @@ from tests.hosted import NAMES, Hosted, run, seatfood_file, words
 from tests.judged.conftest import HEADER, judge, judged_file, results, tab
 from tests.stored.test_stored_matches import holds, opened
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 ROUND = [
     ["everyone", "Apples sold for 2.\n\nMeet @3 pm"],
     ["Ada", "You sold all of yours", "1", "", "6", "two pears"],

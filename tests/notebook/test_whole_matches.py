@@ -12,6 +12,8 @@ from tests.hosted import NAMES, kingmaking_file, seatfood_file
 
 from tests.google.conftest import google_match  # noqa: F401  # isort: skip
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 
 @pytest.mark.parametrize(
     ("document", "answered"),

@@ -9,6 +9,8 @@ from tests.hosted import cells
 from tests.judged.conftest import NOTE, PRICE, judge, judged_file, results, toml_file
 from tests.season.hosted import DUEL, VOTE, after, standings, stored
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 TARGET = {"key": "target", "title": "Whom?", "kind": "player"}
 
 

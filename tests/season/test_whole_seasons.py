@@ -9,6 +9,8 @@ from tests.google.hosted import HOST, OnGoogle
 from tests.hosted import NAMES, cells, code_of, run, seatfood_file
 from tests.season.hosted import after, file_ids, garnets, play_out, standings, stored, text_of
 
+pytestmark = pytest.mark.usefixtures("workbooks_when_read")
+
 EVERYONE = [*NAMES, "Zed"]
 
 
