@@ -27,7 +27,7 @@ settings.load_profile("seeded")
 MEMORY = Path("/dev/shm")
 
 # By default the collector walks every loaded library again and again, while tests build JSON.
-gc.set_threshold(1_000_000, 1000, 1000)
+gc.set_threshold(1_000_000)
 
 
 def pytest_configure(config):
@@ -43,8 +43,9 @@ def keep_files_in_memory():
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
 
 
-def pytest_sessionfinish():
-    """Or pytest and then Python would each walk all that the tests remembered, on the way out."""
+def pytest_runtest_logfinish():
+    """Free what the test left. What outlives it is mostly remembered results, never worth a walk."""
+    gc.collect(0)
     gc.freeze()
 
 

@@ -86,8 +86,9 @@ class Bulletin:
 
 def time_text(moment: datetime, zone: ZoneInfo) -> str:
     local = moment.astimezone(zone)
-    clock = f"{local:%H:%M:%S}" if local.second else f"{local:%H:%M}"
-    return f"{local:%a} {local.day} {local:%b %Y}, {clock} {zone_text_at(local, zone)}"
+    clock = "%H:%M:%S" if local.second else "%H:%M"
+    day_and_time = local.strftime(f"%a {local.day} %b %Y, {clock}")
+    return f"{day_and_time} {zone_text_at(local, zone)}"
 
 
 def stamp_text(moment: datetime | float | None, zone: ZoneInfo) -> str:

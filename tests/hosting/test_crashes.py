@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from tests.hosted import code_of, kingmaking_file, run, words
-from tests.hosting.killing import run_until_killed
+from tests.hosting.processes import race, run_until_killed
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs SIGKILL")
 
@@ -65,13 +65,8 @@ def test_killed_at_any_step_a_phase_is_resolved_once_or_not_at_all_and_the_next_
 
 
 @pytest.mark.parametrize("options", [(), ("--phase", "pregame")])
-def test_several_commands_at_once_resolve_the_phase_once(due, options):
-    command = [sys.executable, "-m", "sheethost", "resolve", due, "--yes", *options]
-    racers = [
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-        for _ in range(3)
-    ]
-    said = [racer.communicate()[0] for racer in racers]
+def test_several_commands_at_once_resolve_the_phase_once(due, tmp_path, options):
+    said = race(3, tmp_path, "resolve", due, "--yes", *options)
     phases, acts, sheets = outcome(due)
     assert (len(phases), acts) == (1, ["resolve"])
     assert sum("Pregame is resolved.\n" in text for text in said) == 1

@@ -38,13 +38,27 @@ def varied_setups(game):
 
 @pytest.fixture(scope="module")
 def finished(game, bots):
-    """Each match, with what was sent, what counted and the ledger after each of its phases."""
+    """Each match, with what was sent, what counted, the ledger and the events in sight after each phase."""
     matches = []
     for setup in varied_setups(game):
         play = Play.start(setup)
-        phases = play_phases(play, bot_named(game, bots))
-        matches.append((play, [(sent, done, play.ledger.copy()) for sent, done in phases]))
+        phases = [
+            (sent, done, play.ledger.copy(), events_in_sight(play, done.phase))
+            for sent, done in play_phases(play, bot_named(game, bots))
+        ]
+        matches.append((play, phases))
     return matches
+
+
+def events_in_sight(play, phase):
+    """Those of this phase and of the set-up that any view holds, each once."""
+    views = (play.host, play.spectator, *play.views.values())
+    return {
+        id(event): event
+        for view in views
+        for event in (*view.events, *view.standing.values())
+        if event.phase in (phase, "set-up")
+    }
 
 
 @each_game
@@ -53,7 +67,7 @@ def test_every_match_ends_and_a_token_goes_to_someone(game, finished):
         setup = play.setup
         assert game.winners(play.state), setup.seed
         if not phases_of(game).is_open_ended:
-            assert [done.phase for _, done, _ in phases] == list(setup.game.phases)
+            assert [done.phase for _, done, *_ in phases] == list(setup.game.phases)
             facts = play.facts(Roster([f"P{player}" for player in setup.players]))
             assert sum(facts["final"]["tokens"].values()) >= 1, setup.seed
 
@@ -61,7 +75,7 @@ def test_every_match_ends_and_a_token_goes_to_someone(game, finished):
 @each_game
 def test_garnets_never_go_negative(finished):
     for play, phases in finished:
-        for _, _, ledger in phases:
+        for _, _, ledger, _ in phases:
             assert min([*ledger.garnets.values(), *ledger.pairs.values()]) >= 0, play.setup.seed
 
 
@@ -69,28 +83,22 @@ def test_garnets_never_go_negative(finished):
 def test_every_part_that_a_bot_sends_counts(finished):
     for play, phases in finished:
         seed = play.setup.seed
-        for sent, done, _ in phases:
+        for sent, done, *_ in phases:
             assert done.moves == {player: move for player, move in sent.items() if move}, seed
         assert not play.host.history("engine.dropped"), seed
 
 
 @each_game
-def test_every_event_of_every_view_can_be_worded(game, bots):
-    for setup in varied_setups(game):
-        narrator = Narrator(game, Roster([f"Name{player[1:]}" for player in setup.players]))
-        play = Play.start(setup)
-        for _, done in play_phases(play, bot_named(game, bots)):
-            views = (play.host, play.spectator, *play.views.values())
-            events = {
-                id(event): event
-                for view in views
-                for event in (*view.events, *view.standing.values())
-            }
-            for event in events.values():
-                if event.phase in (done.phase, "set-up"):
-                    for text in (narrator.to_audience(event), narrator.to_host(event)):
-                        own_words = text.replace("meet @3 pm", "")  # A bot's text answer.
-                        assert len(text) > 1 and not set(own_words) & set("@{}\ufdd0"), text
+def test_every_event_of_every_view_can_be_worded(game, finished):
+    for play, phases in finished:
+        narrator = Narrator(game, Roster([f"Name{player[1:]}" for player in play.setup.players]))
+        events = {}
+        for *_, in_sight in phases:
+            events |= in_sight
+        for event in events.values():
+            for text in (narrator.to_audience(event), narrator.to_host(event)):
+                own_words = text.replace("meet @3 pm", "")  # A bot's text answer.
+                assert len(text) > 1 and not set(own_words) & set("@{}\ufdd0"), text
 
 
 @each_game

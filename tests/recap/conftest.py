@@ -4,7 +4,8 @@ from collections import defaultdict
 
 import pytest
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The first is Chromium without its windows, and takes less than half the time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 FLAGS = [
     "--disable-gpu",
     "--disable-quic",

@@ -1,4 +1,4 @@
-"""A command in a real process, which kills itself part of the way through."""
+"""Commands in real processes: several at once, or one that kills itself part of the way through."""
 
 import multiprocessing
 import os
@@ -16,23 +16,48 @@ SLOW_IMPORTS = [
     "xlsxwriter",
     "sheethost.backends.local",
     "sheethost.doors.phase",
-    "sheethost.sync.intake",
+    "sheethost.sync.intake.allowance",
     "sheethost.sync.reading.responses",
     __name__,
 ]
 
 
+def _processes():
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(SLOW_IMPORTS)
+    return context
+
+
+def _started(target, *arguments):
+    process = _processes().Process(target=target, args=(dict(os.environ), *arguments))
+    process.start()
+    return process
+
+
+def race(racers, place, *arguments):
+    """All that each process printed. They start the command at the same moment."""
+    starting_line = _processes().Barrier(racers)
+    outputs = [place / f"racer {number}.txt" for number in range(racers)]
+    for process in [_started(_race, starting_line, output, arguments) for output in outputs]:
+        process.join()
+    return [output.read_text() for output in outputs]
+
+
+def _race(environment, starting_line, output, arguments):
+    os.environ.update(environment)
+    sys.stdout = sys.stderr = output.open("w")
+    starting_line.wait(timeout=60)
+    main([str(argument) for argument in arguments])
+
+
 def run_until_killed(fatal_step, *arguments):
     """The exit status. A step is an SQL statement that writes, or a file put in place."""
-    processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(SLOW_IMPORTS)
-    process = processes.Process(target=_run, args=(fatal_step, arguments, dict(os.environ)))
-    process.start()
+    process = _started(_run_until_killed, fatal_step, arguments)
     process.join()
     return process.exitcode
 
 
-def _run(fatal_step, arguments, environment):
+def _run_until_killed(environment, fatal_step, arguments):
     steps, connect = count(), sqlite3.connect
 
     def step():
