@@ -3,6 +3,7 @@ import ipaddress
 import os
 import shutil
 import socket
+import tempfile
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -84,15 +85,22 @@ def remembered_results():
         yield
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def started_matches():
-    """The folders that `new` left, for a module's later tests to copy."""
-    yield {}
-    workbooks.forget_tickets()
+    """The folders that `new` left, for later tests to copy."""
+    return {}
+
+
+@pytest.fixture(scope="session")
+def new_folder(tmp_path_factory):
+    """Like `tmp_path_factory.mktemp`, which lists every earlier folder to number the next."""
+    return lambda name: Path(
+        tempfile.mkdtemp(prefix=f"{name}-", dir=tmp_path_factory.getbasetemp())
+    )
 
 
 @pytest.fixture
-def workbooks_when_read(request, monkeypatch, started_matches):
+def workbooks_when_read(request, monkeypatch):
     """Every book is laid out and published, and its file holds a ticket that `cells` exchanges.
 
     Not for a test of the files themselves or of crashes: mark such a test `real_workbooks`.
@@ -102,9 +110,9 @@ def workbooks_when_read(request, monkeypatch, started_matches):
 
 
 @pytest.fixture(autouse=True)
-def own_sign_in_folder(tmp_path_factory, monkeypatch):
+def own_sign_in_folder(new_folder, monkeypatch):
     """Keep tests away from the real sign-in of whoever runs them."""
-    monkeypatch.setenv("SHEETHOST_CONFIG_DIR", str(tmp_path_factory.mktemp("config")))
+    monkeypatch.setenv("SHEETHOST_CONFIG_DIR", str(new_folder("config")))
     monkeypatch.delenv("SHEETHOST_GOOGLE_URL", raising=False)
 
 
@@ -117,24 +125,22 @@ def clock(monkeypatch):
 
 
 @pytest.fixture
-def host_match(tmp_path_factory, clock, started_matches):
+def host_match(new_folder, clock, started_matches):
     """Start a local match from a match file's contents.
 
-    With `workbooks_when_read`, a test's first match is a copy if the module has started its like.
+    With `workbooks_when_read`, a test's first match is a copy if an earlier test started its like.
     """
     places = []
 
     def start(document, *options):
-        places.append(place := tmp_path_factory.mktemp("hosted"))
+        places.append(place := new_folder("hosted"))
         # A game's file can change while its path stays the same.
         is_repeatable = "seed" in document and "--game" not in options
         if places[1:] or not is_repeatable or local.workbook_bytes is not workbooks.ticket_for:
             return Hosted(place, clock, document, *options)
         key = repr((document, options, clock.now))
         if key not in started_matches:
-            started_matches[key] = Hosted(
-                tmp_path_factory.mktemp("started"), clock, document, *options
-            )
+            started_matches[key] = Hosted(new_folder("started"), clock, document, *options)
         return started_matches[key].copy(place, clock)
 
     return start

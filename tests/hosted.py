@@ -16,7 +16,7 @@ from click.testing import CliRunner
 from sheethost.cli import main
 from sheethost.cli.shared import open_to_show
 from sheethost.games.seatfood.animals import ANIMALS
-from tests.workbooks import real_workbook
+from tests.workbooks import book_for, real_workbook
 
 NAMES = ["Ada", "Ben", "Cy", "Dee", "Eli", "Fay", "Gus", "Hana", "Ivy", "Jo", "Kit", "Lux"]
 CREATED = datetime(2027, 2, 28, 20, tzinfo=UTC)
@@ -93,6 +93,10 @@ def _tabs_in(content):
 
 
 def words(path):
+    """All the text of a workbook. One that has yet to be made need not be, for this."""
+    if book := book_for(Path(path).read_bytes()):
+        shown = (cell for tab in book.tabs for row in tab.rows for cell in row.cells)
+        return "\n".join(cell.text for cell in shown if cell.text)
     return "\n".join(
         str(value) for rows in cells(path).values() for row in rows for value in row if value
     )

@@ -21,11 +21,11 @@ def ticket_for(book):
     return ticket
 
 
-def forget_tickets():
-    _tickets.clear()
-    _books.clear()
+def book_for(content):
+    """The book that a file's content stands for, or None if it is a real workbook."""
+    return _books[content] if content.startswith(_TICKET) else None
 
 
 def real_workbook(content):
     """A file's content, with a ticket exchanged for the workbook that it stands for."""
-    return remembered_bytes(_books[content]) if content.startswith(_TICKET) else content
+    return remembered_bytes(book) if (book := book_for(content)) else content

@@ -107,6 +107,8 @@ class Roster:
 
         Use it once, and on typed text only if `literal`.
         """
+        if "@" not in text:
+            return text.replace(_TYPED_AT, "@")
         spelled = _ID.sub(lambda found: self.names.get(found[0], found[0]), text)
         return spelled.replace(_TYPED_AT, "@")
 

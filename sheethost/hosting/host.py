@@ -94,7 +94,8 @@ class Host:
                 self.journal.append(elsewhere)
             except Overtaken:
                 return self.refresh()
-        self._hold([*self.match.entries, *elsewhere], self.backend.now())
+            self._hold([*self.match.entries, *elsewhere], self.match.now)
+        self.match = self.match.seen_at(self.backend.now())
         return self.match
 
     def draft(self, refresh: bool = True) -> Match:

@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import datetime
+from functools import lru_cache
 from urllib.parse import quote
 
 from sheethost.engine.text import tidy
@@ -34,6 +35,7 @@ def plain(text: str) -> str:
     return escaped(tidy(text))
 
 
+@lru_cache(maxsize=1024)
 def escaped(text: str) -> str:
     """The same for part of a line that is tidy already."""
     unmarked = _LIST_NUMBER.sub(r"\1\\\2", _MARKS.sub(r"\\\g<0>", text))

@@ -13,6 +13,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, urlsplit
 
+from tests.serving import in_background
+
 _ROUTE = re.compile(r"/api(?:/v\d+)?/webhooks/(\d+)/([^/]+)")
 
 
@@ -70,12 +72,11 @@ class Discord:
         self._closing.clear()
         self._server = ThreadingHTTPServer(("127.0.0.1", self.port), _Handler)
         self._server.discord, self.port = self, self._server.server_port
-        threading.Thread(target=self._server.serve_forever, args=(0.005,), daemon=True).start()
+        self._stop_serving = in_background(self._server)
 
     def stop(self):
         self._closing.set()
-        self._server.shutdown()
-        self._server.server_close()
+        self._stop_serving()
 
     def sleep(self, seconds):
         self.seconds += seconds

@@ -47,8 +47,8 @@ def google(server, waits):
 
 
 @pytest.fixture
-def google_match(server, waits, tmp_path_factory):
+def google_match(server, waits, new_folder):
     """Start a match on Google from a match file's contents, or copy one started the same way."""
     return lambda document, *options, **named: start_or_copy(
-        server, tmp_path_factory.mktemp("google"), document, *options, **named
+        server, new_folder("google"), document, *options, **named
     )

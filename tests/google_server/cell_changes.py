@@ -6,7 +6,8 @@ from .masks import merge
 
 COMPUTED = ("effectiveValue", "formattedValue", "effectiveFormat", "hyperlink")
 _EMPTY = {}
-_VALUE_AND_RUNS = {"userEnteredValue": None, "textFormatRuns": None}
+_VALUE = "userEnteredValue"
+_VALUE_AND_RUNS = {_VALUE: None, "textFormatRuns": None}
 
 
 def put(cells, place, cell):
@@ -30,7 +31,7 @@ def crop(cells, box):
 
 def _changed(old, new, mask):
     cell = merge(old, new, mask)
-    if "userEnteredValue" in new and mask and "textFormatRuns" not in mask:
+    if _VALUE in new and mask and "textFormatRuns" not in mask:
         cell.pop("textFormatRuns", None)
     return {name: item for name, item in cell.items() if item and name not in COMPUTED}
 
@@ -42,10 +43,14 @@ def _is_untouched(cell, mask):
 
 def write(cells, box, rows, mask):
     """Rows of cells, from the box's corner."""
+    sets_value = mask is not None and mask.get(_VALUE, ()) is None
     for row, data in enumerate(rows, box.top):
         for column, cell in enumerate(data.get("values", ()), box.left):
             old = cells.get((row, column), _EMPTY)
-            if cell or not _is_untouched(old, mask):
+            # The usual case: one plain value takes the place of another.
+            if sets_value and len(cell) == 1 and cell.get(_VALUE) and old.keys() <= {_VALUE}:
+                cells[row, column] = cell
+            elif cell or not _is_untouched(old, mask):
                 put(cells, (row, column), _changed(old, cell, mask))
 
 
@@ -77,5 +82,5 @@ def cover(cells, merges):
     for box in merges:
         for place in box.places()[1:]:
             old = cells.get(place, _EMPTY)
-            if "userEnteredValue" in old or "textFormatRuns" in old:
+            if _VALUE in old or "textFormatRuns" in old:
                 put(cells, place, _changed(old, _EMPTY, _VALUE_AND_RUNS))

@@ -12,6 +12,8 @@ from urllib.parse import urlsplit
 
 import requests
 
+from tests.serving import in_background
+
 from . import quick_json
 
 # On a request that has been dealt with already, this header names the way to lose its reply.
@@ -81,19 +83,18 @@ class Listener(socketserver.ThreadingTCPServer):
     def __init__(self, gateway, port):
         super().__init__(("127.0.0.1", port), Handler)
         self.gateway, self.connections, self.healed = gateway, set(), threading.Event()
-        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+        self._stop_serving = in_background(self)
 
     def end_hangs(self):
         healed, self.healed = self.healed, threading.Event()
         healed.set()
 
     def stop(self):
-        self.shutdown()
+        self._stop_serving()
         self.end_hangs()
         for connection in list(self.connections):
             with suppress(OSError):
                 connection.shutdown(socket.SHUT_RDWR)
-        self.server_close()
 
 
 class Redirect(requests.adapters.HTTPAdapter):

@@ -97,14 +97,17 @@ def test_a_command_printed_for_a_folder_with_spaces_can_be_pasted(host_match):
     assert match.preview()["moves"]["Ben"] == {"king_vote": "Cy"}
 
 
+@pytest.fixture(scope="module")
 def sources():
-    for path in sorted(PACKAGE.rglob("*.py")):
-        yield path.relative_to(PACKAGE).as_posix(), ast.parse(path.read_text(encoding="utf-8"))
+    return [
+        (path.relative_to(PACKAGE).as_posix(), ast.parse(path.read_text(encoding="utf-8")))
+        for path in sorted(PACKAGE.rglob("*.py"))
+    ]
 
 
-def test_no_text_below_the_command_line_names_a_command():
+def test_no_text_below_the_command_line_names_a_command(sources):
     found = []
-    for name, tree in sources():
+    for name, tree in sources:
         docstrings = {node.value for node in ast.walk(tree) if isinstance(node, ast.Expr)}
         for node in ast.walk(tree) if not name.startswith(MAY_NAME_COMMANDS) else ():
             is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
@@ -113,9 +116,9 @@ def test_no_text_below_the_command_line_names_a_command():
     assert not found, "Use run, command, add or option from engine/remedies.py"
 
 
-def test_every_remedy_names_a_real_command_and_its_real_options():
+def test_every_remedy_names_a_real_command_and_its_real_options(sources):
     checked = 0
-    for name, tree in sources():
+    for name, tree in sources:
         for node in ast.walk(tree):
             match node:
                 case ast.Call(

@@ -1,6 +1,7 @@
 """A match as its journal tells it, in parts: its seats, rows, timeline, log and season."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -114,6 +115,12 @@ class Match:
     def remembering(self, records: Mapping[str, Any]) -> "Match":
         """Draft an entry that sets these keys of `records`."""
         return self.with_entry(Record(records=dict(records)))
+
+    def seen_at(self, now: datetime) -> "Match":
+        """This match at another time. Nothing that it has worked out depends on that."""
+        later = copy(self)
+        later.now = now
+        return later
 
     def with_places(self, places: Places) -> "Match":
         """This match with its rows numbered as the responses now have them."""

@@ -1,7 +1,7 @@
 """A match's place in its season. A match that follows no other is the first of its own."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 from sheethost.engine.roster import player_ids
 from sheethost.hosting.journal.entries import (
@@ -24,7 +24,7 @@ class Season:
     """
 
     def __init__(self, origin: NewMatch, entries: Sequence[Entry]) -> None:
-        self.so_far = origin.season or _first(origin)
+        self.so_far = origin.season or _founding(origin.id, len(origin.players))
         members = self.so_far.members
         self.members = dict(zip(player_ids(len(members)), members, strict=True))
         self.keys = {player: member.key for player, member in self.members.items()}
@@ -70,12 +70,8 @@ class Season:
         return [player for player, member in self.members.items() if member.part == part]
 
 
-def _first(origin: NewMatch) -> SeasonSoFar:
-    seats = range(1, len(origin.players) + 1)
-    return SeasonSoFar(id=origin.id, members=list(map(_founder, seats)))
-
-
-@cache
-def _founder(seat: int) -> Member:
+@lru_cache(maxsize=8)
+def _founding(first_match: str, players: int) -> SeasonSoFar:
     """A founder's key is their seat's number, which their sheet on Google is tagged with."""
-    return Member(key=str(seat), joined=seat)
+    members = [Member(key=str(seat), joined=seat) for seat in range(1, players + 1)]
+    return SeasonSoFar(id=first_match, members=members)

@@ -21,9 +21,11 @@ def read_bytes(path: Path, what: str, limit: int) -> bytes:
         if path.is_dir():
             raise Refusal(f"{path} is a folder. Give the {what} itself.")
         with path.open("rb") as file:
-            # A pipe has no size to ask for, so the read is bounded too.
-            if path.stat().st_size <= limit:
-                data = file.read(limit + 1)
+            size = path.stat().st_size
+            if size <= limit:
+                data = file.read(size + 1)
+                if len(data) > size:  # A pipe has no size to ask for, so its read is bounded too.
+                    data += file.read(limit - size)
                 if len(data) <= limit:
                     return data
     except (FileNotFoundError, NotADirectoryError):
