@@ -6,9 +6,6 @@ from tests.google.conftest import server, waits  # noqa: F401
 from tests.hosted import kingmaking_file
 from tests.notebook.hosted import InNotebook
 
-# Google and the script's model after one set-up, which later tests start from.
-_SET_UP = []
-
 
 @pytest.fixture
 def notebook(server, waits, tmp_path, monkeypatch):  # noqa: F811
@@ -21,10 +18,8 @@ def notebook(server, waits, tmp_path, monkeypatch):  # noqa: F811
 @pytest.fixture
 def hosted(notebook):
     """Kingmaking, titled T, with its form made."""
-    model = notebook.apps_script
-    if not _SET_UP:
-        notebook.set_up(kingmaking_file(title="T"))
-        _SET_UP.extend([notebook.server.save(), model.save()])
-    notebook.server.restore(_SET_UP[0])
-    model.restore(_SET_UP[1])
-    return notebook
+    return notebook.after_copy_of(_set_up)
+
+
+def _set_up(notebook):
+    notebook.set_up(kingmaking_file(title="T"))

@@ -23,6 +23,7 @@ from tests.hosted import CREATED
 from tests.notebook.colab import Colab
 
 SCHEDULE = [("time zone", "UTC"), ("first deadline", "2027-03-01 20:00")]
+_left_by = {}
 
 
 class InNotebook(OnGoogle):
@@ -51,6 +52,16 @@ class InNotebook(OnGoogle):
         self.restore(document, *answers)
         self.run_script()
         self.menu()
+        return self
+
+    def after_copy_of(self, steps):
+        """As `steps(self)` leaves Google. Only the first test to ask takes the steps."""
+        if steps not in _left_by:
+            steps(self)
+            _left_by[steps] = self.server.save(), self.apps_script.save()
+        google, script_model = _left_by[steps]
+        self.server.restore(google)
+        self.apps_script.restore(script_model)
         return self
 
     def step(self, cell, *answers, **fields):

@@ -48,11 +48,14 @@ def test_a_season_is_started_taken_back_and_played(notebook):
     assert b"secret-" not in notebook.colab.downloads["revealed.json"]
 
 
-@pytest.mark.parametrize("writes", [1, 2, 3, 4, 6])
-def test_the_next_run_finishes_a_hand_over_that_was_cut_short(notebook, writes):
-    server = notebook.server
+def end_a_match(notebook):
     notebook.restore(five_file())
     notebook.menu("end", ("Who wins", "Ada"), ("End the match", "y"))
+
+
+@pytest.mark.parametrize("writes", [1, 2, 3, 4, 6])
+def test_the_next_run_finishes_a_hand_over_that_was_cut_short(notebook, writes):
+    server = notebook.after_copy_of(end_a_match).server
 
     def agree():
         cut_off_after(server, writes)
