@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sheethost.backends import open_host
 from sheethost.backends.google.account import signin
 from sheethost.backends.google.journal_copy import mirror_rows, mirror_tabs
-from sheethost.backends.google.sheets.drawing import tab_titles
+from sheethost.backends.google.sheets.reading import tab_titles
 from sheethost.engine.errors import Refusal
 from sheethost.hosting.journal.entries import Announce
 from sheethost.hosting.journal.store import Overtaken

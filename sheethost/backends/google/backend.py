@@ -15,16 +15,15 @@ from sheethost.backends.google.api import transport
 from sheethost.backends.google.api.errors import BadRequest, GoogleRefusal, NotFound, SignedOut
 from sheethost.backends.google.api.transport import Transport
 from sheethost.backends.google.files import drive, records
-from sheethost.backends.google.files.listing import FileSearch
-from sheethost.backends.google.files.provision import Provisioner
+from sheethost.backends.google.files.provision import FileSearch, Provisioner
 from sheethost.backends.google.form.current import current_form, whole_form
 from sheethost.backends.google.form.forms import form_state, prefilled_link
-from sheethost.backends.google.form.reading import read_form, read_own_sheet
+from sheethost.backends.google.form.responses import read_form, read_own_sheet
 from sheethost.backends.google.journal_copy.mirror import Mirror
 from sheethost.backends.google.publishing import DRAWN, Publisher
 from sheethost.backends.google.season import tend_season
 from sheethost.backends.google.sheets.cells import clear_requests
-from sheethost.backends.google.sheets.host_tabs import read_host_tabs
+from sheethost.backends.google.sheets.reading import read_host_tabs
 from sheethost.backends.local import read_download
 from sheethost.engine.errors import Refusal
 from sheethost.engine.remedies import advice, command

@@ -1,5 +1,6 @@
 """Every request to Google: signed, paced, timed out, repeated if that is safe, and explained."""
 
+import json
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime, timedelta
@@ -10,10 +11,11 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import requests
 import tenacity
+from pydantic_core import from_json, to_json
 from urllib3.exceptions import ConnectTimeoutError
 
 from sheethost.backends.google.account.signin import SignIn
-from sheethost.backends.google.api import bodies, errors, routing
+from sheethost.backends.google.api import errors, routing
 from sheethost.backends.google.api.errors import Busy, OutcomeUnknown, SignedOut, Unreachable
 from sheethost.backends.google.api.pacing import DRIVE_WRITES, QUOTA, Pacer, RetryPolicy
 from sheethost.backends.google.api.sheets_client import SheetsClient
@@ -157,7 +159,7 @@ class Transport:
         body: Mapping[str, Any] | None,
         repeatable: bool,
     ) -> Json:
-        call = _Call(api, method, url, query, None if body is None else bodies.encoded(body))
+        call = _Call(api, method, url, query, None if body is None else _encoded(body))
         unconfirmed: list[OutcomeUnknown] = []
 
         def attempt() -> Json:
@@ -207,7 +209,7 @@ class Transport:
         self._count()
         headers = {"Authorization": f"Bearer {token}"}
         if call.body is not None:
-            headers["Content-Type"] = bodies.CONTENT_TYPE
+            headers["Content-Type"] = "application/json; charset=UTF-8"
         try:
             reply = self._session.request(
                 call.method,
@@ -223,14 +225,14 @@ class Transport:
         if not reply.ok:
             raise self._refusal(call, reply)
         is_empty = reply.status_code == HTTPStatus.NO_CONTENT
-        answer = {} if is_empty else bodies.json_object(reply.content)
+        answer = {} if is_empty else _json_object(reply.content)
         if answer is None:
             raise errors.no_answer(may_have_landed=call.writes)
         self._set_clock(reply.headers.get("Date", ""))
         return answer
 
     def _refusal(self, call: _Call, reply: requests.Response) -> errors.GoogleRefusal:
-        error = (bodies.json_object(reply.content) or {}).get("error")
+        error = (_json_object(reply.content) or {}).get("error")
         if not isinstance(error, dict):
             if reply.status_code in _PROXY_STATUSES:
                 return errors.no_answer(may_have_landed=call.writes)
@@ -259,6 +261,28 @@ def stated_time(date: str) -> datetime | None:
     except ValueError:
         return None
     return stated.replace(tzinfo=stated.tzinfo or UTC).astimezone(UTC)
+
+
+def _encoded(body: Mapping[str, Any]) -> bytes:
+    """A drawing is large, and pydantic's JSON is quicker than the standard library's.
+
+    It refuses half of a surrogate pair, which people's text may hold.
+    """
+    try:
+        return to_json(body)
+    except ValueError:
+        return json.dumps(body).encode()
+
+
+def _json_object(content: bytes) -> Json | None:
+    """None for anything else, such as a Wi-Fi network's sign-in page."""
+    for parse in (from_json, json.loads):
+        try:
+            answer = parse(content)
+        except ValueError:
+            continue
+        return answer if isinstance(answer, dict) else None
+    return None
 
 
 def _as_query_value(value: object) -> object:

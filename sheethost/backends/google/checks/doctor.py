@@ -16,8 +16,8 @@ from sheethost.backends.google.files.sharing import Permission
 from sheethost.backends.google.form import forms
 from sheethost.backends.google.form.current import current_form
 from sheethost.backends.google.ids import sheet_id
-from sheethost.backends.google.sheets.drawing import tab_titles, tab_values
 from sheethost.backends.google.sheets.linked_tab import read_linked_tab
+from sheethost.backends.google.sheets.reading import tab_titles, tab_values
 from sheethost.engine.remedies import run
 from sheethost.hosting import clock
 from sheethost.hosting.host import Host

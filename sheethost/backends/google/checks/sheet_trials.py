@@ -22,7 +22,8 @@ from sheethost.backends.google.ids import sheet_id
 from sheethost.backends.google.journal_copy import mirror_tabs
 from sheethost.backends.google.journal_copy.claims import standing_in
 from sheethost.backends.google.journal_copy.mirror_tabs import JOURNAL, TITLES
-from sheethost.backends.google.sheets.drawing import draw, quoted, tab_titles, tab_values
+from sheethost.backends.google.sheets.drawing import draw
+from sheethost.backends.google.sheets.reading import quoted, tab_titles, tab_values
 from sheethost.hosting.backend import Links
 from sheethost.hosting.journal.entries import Entry, Record
 from sheethost.hosting.open_phase.responses import LastFetch

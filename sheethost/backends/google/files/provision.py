@@ -5,14 +5,13 @@ when outdated.
 import contextlib
 import hashlib
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import TypeVar
 
 from sheethost.backends.google.api.errors import Forbidden, NoStorage, NotFound
 from sheethost.backends.google.api.transport import Transport
 from sheethost.backends.google.files import access, drive, records
-from sheethost.backends.google.files.listing import FileSearch
 from sheethost.backends.google.files.records import FORM, File, described, file_of, part_of
 from sheethost.backends.google.files.sharing import Sharing
 from sheethost.backends.google.form import forms
@@ -23,6 +22,7 @@ from sheethost.engine.remedies import advice, command, run
 from sheethost.engine.text import counted
 from sheethost.hosting.backend import Recorder
 from sheethost.hosting.journal.entries import ChangeSettings, Rename, Replace
+from sheethost.hosting.match import Match
 from sheethost.views.sheet import HOST, PUBLIC
 
 T = TypeVar("T")
@@ -44,6 +44,37 @@ def in_parallel(
             except Refusal as error:
                 failed[reader] = str(error)
     return results
+
+
+class FileSearch:
+    """The search for a match's files with which publishing starts, begun early if possible.
+
+    Each search is used once, so no publish works from an earlier one's.
+    """
+
+    def __init__(self, google: Transport) -> None:
+        self._google = google
+        self._begun: Future[list[drive.Listed]] | None = None
+
+    def begin(self, match: Match) -> None:
+        """Search in the background, for a publish that is about to follow."""
+        pool = ThreadPoolExecutor(1)
+        self._begun = pool.submit(self._search, match)
+        pool.shutdown(wait=False)
+
+    def forget(self) -> None:
+        """The publish will not follow after all."""
+        self._begun = None
+
+    def files(self, match: Match) -> list[drive.Listed]:
+        """The match's files, in the bin or not."""
+        begun, self._begun = self._begun, None
+        return begun.result() if begun else self._search(match)
+
+    def _search(self, match: Match) -> list[drive.Listed]:
+        form_tag = records.tag(match, records.FORM)
+        known, season = records.every_id(match), match.season.so_far.id
+        return drive.files_of_match(self._google, form_tag, known, season)
 
 
 class Provisioner:

@@ -16,7 +16,7 @@ from sheethost.backends.google.api.errors import BadRequest
 from sheethost.backends.google.api.transport import Json, Transport
 from sheethost.backends.google.form.script import TAB_TITLE, VERSION, described
 from sheethost.backends.google.ids import sheet_id
-from sheethost.backends.google.sheets.drawing import quoted, tab_titles
+from sheethost.backends.google.sheets.reading import quoted, tab_titles
 from sheethost.engine.form import Form
 
 FORM_TAB = sheet_id("form for the script")

@@ -18,7 +18,7 @@ from sheethost.backends.google.journal_copy import mirror_tabs
 from sheethost.backends.google.journal_copy.claims import Standing, standing_in
 from sheethost.backends.google.journal_copy.mirror_rows import run_after
 from sheethost.backends.google.journal_copy.mirror_tabs import DESK, JOURNAL, TITLES, Grid
-from sheethost.backends.google.sheets.drawing import tab_titles
+from sheethost.backends.google.sheets.reading import tab_titles
 from sheethost.engine.errors import Refusal
 from sheethost.engine.remedies import advice, command, run
 from sheethost.hosting.journal.entries import Entry

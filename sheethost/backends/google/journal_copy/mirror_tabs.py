@@ -13,7 +13,7 @@ from sheethost.backends.google.api.transport import Json, Transport
 from sheethost.backends.google.ids import sheet_id
 from sheethost.backends.google.journal_copy.claims import COLUMNS, claim_rows
 from sheethost.backends.google.journal_copy.mirror_rows import HEADING, rows_of
-from sheethost.backends.google.sheets.drawing import quoted
+from sheethost.backends.google.sheets.reading import quoted
 from sheethost.hosting.journal.entries import Entry
 
 JOURNAL = sheet_id("journal")

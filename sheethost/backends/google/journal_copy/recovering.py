@@ -8,8 +8,8 @@ from sheethost.backends.google.journal_copy import mirror_tabs
 from sheethost.backends.google.journal_copy.claims import standing_in
 from sheethost.backends.google.journal_copy.mirror_rows import run_after
 from sheethost.backends.google.journal_copy.mirror_tabs import JOURNAL, TITLES
-from sheethost.backends.google.sheets.drawing import tab_titles
 from sheethost.backends.google.sheets.linked_tab import spreadsheet_id
+from sheethost.backends.google.sheets.reading import tab_titles
 from sheethost.engine.errors import Refusal
 from sheethost.engine.remedies import add, advice, command, run
 from sheethost.engine.text import fold, quoted

@@ -2,12 +2,12 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain, count
-from typing import Any
 
 from sheethost.backends.google.api.errors import BadRequest
 from sheethost.backends.google.api.transport import Json, Transport
 from sheethost.backends.google.ids import sheet_id
 from sheethost.backends.google.sheets.cells import fit, full_size, tab_requests
+from sheethost.backends.google.sheets.reading import tab_titles, tab_values
 from sheethost.views.sheet import Book, Tab, Use
 
 _TITLE_LIMIT = 100
@@ -45,23 +45,6 @@ def draw(
         google.sheets.batch_update(file_id, requests, repeatable=True)
     except BadRequest:
         google.until_confirmed(lambda: _repair(google, file_id, book, tabs, unwanted, also))
-
-
-def tab_titles(google: Transport, file_id: str) -> dict[int, str]:
-    """Each tab's title by its sheet id, in the file's order."""
-    file = google.sheets.metadata(file_id, "sheets.properties(sheetId,title)")
-    tabs = [sheet["properties"] for sheet in file["sheets"]]
-    return {tab.get("sheetId", 0): tab["title"] for tab in tabs}
-
-
-def tab_values(google: Transport, file_id: str, title: str, **rendering: str) -> list[list[Any]]:
-    """A tab's cells, by default as the text shown. A missing tab raises `BadRequest`."""
-    return google.sheets.values(file_id, quoted(title), **rendering)
-
-
-def quoted(title: str) -> str:
-    """A tab's title as it must stand in a range."""
-    return "'" + title.replace("'", "''") + "'"
 
 
 def _repair(

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from sheethost.backends.google.api.errors import Busy, Forbidden, NotFound
 from sheethost.backends.google.api.transport import Transport
-from sheethost.backends.google.sheets.drawing import quoted, tab_values
+from sheethost.backends.google.sheets.reading import quoted, tab_values
 from sheethost.engine.errors import Refusal
 from sheethost.engine.remedies import run
 

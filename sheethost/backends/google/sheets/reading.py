@@ -1,11 +1,10 @@
-"""Reading tabs of the host's spreadsheet, with each formula as its value."""
+"""Reading a spreadsheet's tabs."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from sheethost.backends.google.api.errors import BadRequest
 from sheethost.backends.google.api.transport import Transport
-from sheethost.backends.google.sheets.drawing import quoted, tab_titles
 from sheethost.engine.text import fold
 from sheethost.sync.reading.cells import Sheet
 
@@ -13,8 +12,28 @@ from sheethost.sync.reading.cells import Sheet
 _RENDERING = {"valueRenderOption": "UNFORMATTED_VALUE", "dateTimeRenderOption": "FORMATTED_STRING"}
 
 
+def tab_titles(google: Transport, file_id: str) -> dict[int, str]:
+    """Each tab's title by its sheet id, in the file's order."""
+    file = google.sheets.metadata(file_id, "sheets.properties(sheetId,title)")
+    tabs = [sheet["properties"] for sheet in file["sheets"]]
+    return {tab.get("sheetId", 0): tab["title"] for tab in tabs}
+
+
+def tab_values(google: Transport, file_id: str, title: str, **rendering: str) -> list[list[Any]]:
+    """A tab's cells, by default as the text shown. A missing tab raises `BadRequest`."""
+    return google.sheets.values(file_id, quoted(title), **rendering)
+
+
+def quoted(title: str) -> str:
+    """A tab's title as it must stand in a range."""
+    return "'" + title.replace("'", "''") + "'"
+
+
 def read_host_tabs(google: Transport, file_id: str, titles: Sequence[str]) -> list[Sheet]:
-    """Those of the tabs that are there, all at one moment. It is one request if none is missing."""
+    """Those of the tabs that are there, all at one moment and with each formula as its value.
+
+    It is one request if none is missing.
+    """
     try:
         return _read(google, file_id, titles)
     except BadRequest:
