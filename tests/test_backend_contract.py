@@ -14,6 +14,8 @@ from tests.notebook.conftest import hosted as in_notebook  # noqa: F401
 from tests.notebook.conftest import notebook  # noqa: F401
 from tests.notebook.hosted import InNotebook
 
+pytestmark = pytest.mark.over_sockets
+
 
 @pytest.fixture(params=["host_match", "google_match", "in_notebook"])
 def hosted(request):

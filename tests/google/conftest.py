@@ -12,7 +12,10 @@ HOST = "host@example.com"
 
 @pytest.fixture
 def server(request, monkeypatch):
-    """The loopback Google, with the product pointed at it and nobody signed in."""
+    """The loopback Google, with the product pointed at it and nobody signed in.
+
+    Requests reach it without a socket, unless the test is marked `over_sockets`.
+    """
     with GoogleServer() as started:
         started.add_user(HOST)
         monkeypatch.setenv("SHEETHOST_GOOGLE_URL", started.url)

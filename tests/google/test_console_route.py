@@ -17,6 +17,8 @@ from tests.google.hosted import OnGoogle, form_answers
 from tests.google_server import FormRefusal
 from tests.hosted import CREATED, NAMES, kingmaking_file, run
 
+pytestmark = pytest.mark.over_sockets
+
 PAGE = (Path(__file__).parents[2] / "docs" / "google.md").read_text(encoding="utf-8")
 WHAT_TO_DO = dict(re.findall(r"\| \[[^]]+\]\((https://console[^)]+)\) \| (.+) \|", PAGE))
 

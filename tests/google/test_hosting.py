@@ -17,6 +17,7 @@ pytestmark = pytest.mark.usefixtures("workbooks_when_read")
 @pytest.mark.parametrize(
     "document", [kingmaking_file(), seatfood_file()], ids=lambda document: document["game"]
 )
+@pytest.mark.over_sockets
 def test_a_whole_match_through_the_form_ends_as_it_does_on_files(
     google_match, host_match, server, document
 ):

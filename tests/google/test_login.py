@@ -18,6 +18,8 @@ from tests.google.browser import Browser
 from tests.google.conftest import HOST
 from tests.google.samples import BOARD, book, sample_form
 
+pytestmark = pytest.mark.over_sockets
+
 login_module = importlib.import_module("sheethost.cli.login")
 
 

@@ -17,6 +17,9 @@ from tests.hosted import kingmaking_file, run
 
 FULL = bool(os.environ.get("SHEETHOST_FULL_SWEEP"))
 PARTS = 4
+# Only a request that is to hang waits on a socket, unless all of them go over one.
+HANG_SECONDS = 0.4 if FULL else 0.02
+pytestmark = [pytest.mark.over_sockets] if FULL else []
 TIME = re.compile(r"\b\d\d:\d\d(:\d\d)?\b")
 
 
@@ -75,7 +78,7 @@ def sweep(match, monkeypatch, part, *command):
         if lasting:
             server.outage(at=at + 1)
         hasty = replace(
-            patient, timeout=0.02 if "hang" in kind else 10, attempts=2 if lasting else 4
+            patient, timeout=HANG_SECONDS if "hang" in kind else 10, attempts=2 if lasting else 4
         )
         monkeypatch.setattr(transport, "RETRY_POLICY", hasty)
         first = CliRunner().invoke(

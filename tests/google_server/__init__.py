@@ -6,6 +6,7 @@
         host = google.add_user("host@example.com")
         google.write_token(host, folder / "token.json")
         ...                                   # send https://HOST/path to google.url + /path
+        # Or make google.shortcut() the `send` of requests' HTTPAdapter, and only lost replies use a socket.
 
 A request that breaks Google's discovery documents is a 400. A reply that breaks them, a call that is not modelled
 and a crash are each a 500, are kept in `google.failures`, and raise AssertionError on leaving the `with`.
