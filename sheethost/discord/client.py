@@ -9,6 +9,7 @@ import ssl
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from importlib.metadata import version
 from time import monotonic, sleep
 from typing import Any, NamedTuple
@@ -92,9 +93,7 @@ class Client:
     def _post(self, webhook: Webhook, message: Message) -> Reply:
         # A connection each:
         # a kept one that had gone stale would look like a post that may have landed.
-        with requests.Session() as session:
-            session.trust_env = not webhook.is_loopback
-            session.headers["User-Agent"] = f"DiscordBot (sheethost, {version('sheethost')})"
+        with _session_for(webhook) as session:
             try:
                 response = session.post(
                     webhook.url, timeout=TIMEOUT_SECONDS, allow_redirects=False, **_sent_as(message)
@@ -119,6 +118,20 @@ class Client:
                 headers.get("X-RateLimit-Reset-After")
             )
         return _verdict(response.status_code, body)
+
+
+def _session_for(webhook: Webhook) -> requests.Session:
+    session = requests.Session()
+    session.trust_env = not webhook.is_loopback
+    # Left unset, a password from the user's .netrc file would be sent along.
+    session.auth = lambda request: request
+    session.headers["User-Agent"] = _user_agent()
+    return session
+
+
+@cache
+def _user_agent() -> str:
+    return f"DiscordBot (sheethost, {version('sheethost')})"
 
 
 def _sent_as(message: Message) -> dict[str, Any]:

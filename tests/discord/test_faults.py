@@ -1,8 +1,10 @@
 """Discord, the network or this computer failing in the middle of posting."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
+import requests
 
 from sheethost.discord import client, post_results
 from sheethost.engine.errors import Refusal
@@ -66,6 +68,15 @@ def test_a_redirect_is_not_followed(fresh, discord):
     discord.faults["Ada"].append(Answer(307, headers={"Location": fresh.links["public"]}))
     assert "status 307" in fresh.post()
     assert not any("For Ada" in text for _, text in discord.landed)
+
+
+def test_no_password_from_a_netrc_file_goes_to_discord(monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("default login ann password hunter2\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    with client._session_for(SimpleNamespace(is_loopback=False)) as session:
+        # Prepared, and never sent.
+        prepared = session.prepare_request(requests.Request("POST", "https://example.com"))
+    assert session.trust_env and "Authorization" not in prepared.headers
 
 
 def test_a_post_that_keeps_failing_is_not_tried_every_cycle(fresh, discord):

@@ -46,3 +46,12 @@ def test_proxies_are_used_for_google_only(monkeypatch):
     assert routing.route(requests.Session()).trust_env
     monkeypatch.setenv("SHEETHOST_GOOGLE_URL", "http://127.0.0.1:1")
     assert not routing.route(requests.Session()).trust_env
+
+
+def test_a_netrc_file_never_puts_its_password_in_place_of_the_token(monkeypatch, tmp_path):
+    (tmp_path / "netrc").write_text("default login ann password hunter2\n")
+    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
+    signed = requests.Request("GET", "https://example.com", {"Authorization": "Bearer token"})
+    # Prepared, and never sent.
+    prepared = routing.route(requests.Session()).prepare_request(signed)
+    assert prepared.headers["Authorization"] == "Bearer token"

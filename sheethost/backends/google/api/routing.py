@@ -64,6 +64,8 @@ def route(session: requests.Session) -> requests.Session:
     """Make a session fit to share between threads, and route it to any stand-in for Google."""
     base = stand_in()
     session.trust_env = base is None
+    # Left unset, a password from the user's .netrc file would be sent in place of the token.
+    session.auth = lambda request: request
     session.cookies.set_policy(DefaultCookiePolicy(allowed_domains=()))
     for scheme in ("https://", "http://"):
         session.mount(scheme, _Rerouted(base))
