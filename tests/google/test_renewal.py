@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import signal
 import socket
 import threading
 import time
@@ -161,6 +162,15 @@ def test_a_sign_in_saved_by_the_release_opens_and_is_renewed(match, server, brow
     assert "lasts until Mon 15 Mar 2027" in match.run("status").output
 
 
+@pytest.fixture
+def ctrl_c_works():
+    """A shell starts a job in the background with it switched off."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("ctrl_c_works")
 def test_ctrl_c_ends_the_wait_even_if_it_breaks_into_no_system_call(match, monkeypatch):
     """As on Windows, `interrupt_main` is noticed only when the main thread next runs."""
     before, started = signin.token_file().read_bytes(), time.monotonic()

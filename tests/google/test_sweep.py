@@ -16,7 +16,7 @@ from tests.google_server import FAULTS
 from tests.hosted import kingmaking_file, run
 
 FULL = bool(os.environ.get("SHEETHOST_FULL_SWEEP"))
-PARTS = 4
+PARTS = 2
 # Only a request that is to hang waits on a socket, unless all of them go over one.
 HANG_SECONDS = 0.4 if FULL else 0.02
 pytestmark = [pytest.mark.over_sockets] if FULL else []

@@ -5,7 +5,6 @@ the events' audiences, which are what is being tested.
 """
 
 import copy
-import io
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,8 +25,7 @@ from sheethost.hosting.workbooks import books_of, bulletin_of
 from sheethost.lab.matches import play_phases
 from sheethost.views.recap.moment import moment_of
 from sheethost.views.sheet import PUBLIC
-from tests.hosted import CREATED, NAMES, SEATED, cells, kingmaking_file, players, seatfood_file
-from tests.workbooks import remembered_bytes
+from tests.hosted import CREATED, NAMES, SEATED, kingmaking_file, players, seatfood_file
 
 SCHEDULE = Choices("2027-03-01 20:00", settings={"time_zone": "UTC"})
 
@@ -41,7 +39,8 @@ def hosted(document):
 def workbook(match, viewer):
     reader = match.roster.find(viewer) if viewer else PUBLIC
     (book,) = [book for book in books_of(match, LastFetch(), Links()) if book.reader == reader]
-    text = str(cells(io.BytesIO(remembered_bytes(book))))
+    # The file is made from the book alone, which has its links and styles as well as its text.
+    text = repr(book)
     resolved = len(match.timeline.resolves)
     text += "".join(results_message(match, reader, resolved, bulletin_of(match, Links())))
     # All that the recap's step and the board's picture are made from.
