@@ -5,6 +5,7 @@ from enum import Enum, auto
 from operator import attrgetter
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sheethost.sync.receipts import Rulings
@@ -53,6 +54,6 @@ def admissions(rows: pd.DataFrame, deadline: float, rulings: Rulings) -> "pd.Ser
         Admission.ON_TIME: is_on_time & are_on_time(rows["sent_by"], deadline),
         Admission.ROUGHLY_TIMED: is_on_time,
         Admission.EDITED_LATE: are_on_time(rows["created"], deadline) & ~was_seen_on_time,
-        Admission.LATE: ~is_on_time,
     }
-    return pd.DataFrame(rules).idxmax(axis="columns")
+    chosen = np.select(list(rules.values()), np.array(list(rules)), np.array(Admission.LATE))
+    return pd.Series(chosen, index=rows.index)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sheethost.engine.events import View
@@ -10,8 +11,9 @@ from sheethost.engine.narrator import Narrator
 from sheethost.sync.answers import Answer, judge, parts_of
 from sheethost.sync.submissions import Submission
 
-_COLUMNS = ["place", "whole", "key", "question", "typed", "answer", "meaning"]
-_FLAGS = ["stands", "is_withdrawal", "is_final", "by_host"]
+_VALUES = ("place", "whole", "key", "question", "typed", "answer", "meaning")
+_FLAGS = ("stands", "is_withdrawal", "is_final", "by_host")
+_LINE = np.dtype([(name, object) for name in _VALUES] + [(name, bool) for name in _FLAGS])
 
 
 def answers_of(
@@ -39,8 +41,7 @@ def answers_of(
             is_final = view is not None and narrator.game.questions_by_key[key].final
             flags = (answer.stands, answer.is_withdrawal, is_final, row.by_host)
             lines.append((place, row, key, question, typed, answer, meaning, *flags))
-    answers = pd.DataFrame(lines, columns=[*_COLUMNS, *_FLAGS], dtype=object)
-    return answers.assign(**{flag: answers[flag].astype(bool) for flag in _FLAGS})
+    return pd.DataFrame(np.array(lines, dtype=_LINE))
 
 
 def are_after_final(answers: pd.DataFrame) -> "pd.Series[bool]":
@@ -57,10 +58,13 @@ def are_after_final(answers: pd.DataFrame) -> "pd.Series[bool]":
 
 def changes(standing: pd.DataFrame) -> pd.DataFrame:
     """Those of these answers that do not just repeat the one before."""
+    questions = standing["question"]
+    if questions.is_unique:
+        return standing
     meanings = standing["meaning"]
-    return standing[meanings != meanings.groupby(standing["question"], sort=False).shift()]
+    return standing[meanings != meanings.groupby(questions, sort=False).shift()]
 
 
 def latest(standing: pd.DataFrame) -> pd.DataFrame:
     """The last of these answers to each question."""
-    return standing.drop_duplicates("question", keep="last")
+    return standing[~standing["question"].duplicated(keep="last")]
