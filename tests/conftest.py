@@ -40,7 +40,10 @@ def pytest_configure(config):
 
 def keep_files_in_memory():
     """The journal waits for the disk at every write, which only a power cut could tell."""
-    if MEMORY.is_dir() and os.access(MEMORY, os.W_OK) and shutil.disk_usage(MEMORY).free > 2**31:
+    if not (MEMORY.is_dir() and os.access(MEMORY, os.W_OK)):
+        return
+    may_run_launchers = not os.statvfs(MEMORY).f_flag & os.ST_NOEXEC
+    if may_run_launchers and shutil.disk_usage(MEMORY).free > 2**31:
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", str(MEMORY))
 
 
