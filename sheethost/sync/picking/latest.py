@@ -1,6 +1,6 @@
 """Rows' answers as a frame, and which of them stands for each player's question."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -25,23 +25,28 @@ def answers_of(
     their `question`. Among those, `typed` is equal for the same cells, and `meaning` for any that
     say the same.
     """
+    return pd.DataFrame(np.fromiter(_lines(rows, narrator, view_for), dtype=_LINE))
+
+
+def _lines(
+    rows: "pd.Series[Any]", narrator: Narrator, view_for: Callable[[Submission], View | None]
+) -> Iterator[tuple[Any, ...]]:
     questions: dict[tuple[str, str | None, str], int] = {}
-    judged: dict[tuple[Any, ...], Answer] = {}
-    lines = []
+    # A flood repeats a few answers thousands of times, and its lines share them.
+    judged: dict[object, tuple[object, Answer, object]] = {}
     for place, row in rows.items():
         view = view_for(row)
         for key, cells in parts_of(row).items():
             question = questions.setdefault((row.player, row.phase, key), len(questions))
-            typed = (question, *cells.items())
+            typed: object = (question, *cells.items())
             if typed not in judged:
-                judged[typed] = judge(narrator, view, key, cells)
-            answer = judged[typed]
-            meaning = (answer.value, answer.is_withdrawal)
+                answer = judge(narrator, view, key, cells)
+                judged[typed] = typed, answer, (answer.value, answer.is_withdrawal)
+            typed, answer, meaning = judged[typed]
             # Before its phase opens no answer is final, since the first may yet prove illegal.
             is_final = view is not None and narrator.game.questions_by_key[key].final
             flags = (answer.stands, answer.is_withdrawal, is_final, row.by_host)
-            lines.append((place, row, key, question, typed, answer, meaning, *flags))
-    return pd.DataFrame(np.array(lines, dtype=_LINE))
+            yield place, row, key, question, typed, answer, meaning, *flags
 
 
 def are_after_final(answers: pd.DataFrame) -> "pd.Series[bool]":
