@@ -1,6 +1,6 @@
 """Lateness and the latest answer, as the frame finds them, against a walk through the rows."""
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sheethost.engine.narrator import Narrator
@@ -79,6 +79,8 @@ def test_the_latest_valid_answer_on_time_counts_and_a_repeat_keeps_its_place(sen
         st.tuples(st.sampled_from(["1", "2", "many", "(withdraw)"]), st.booleans()), max_size=8
     )
 )
+@example([("1", False), ("many", True), ("2", False)])
+@example([("1", False), ("(withdraw)", True), ("2", False), ("1", False)])
 def test_only_the_host_changes_a_final_answer(sendings):
     rows, standing = [], None
     for sent, (points, by_host) in enumerate(sendings):
